@@ -1,0 +1,141 @@
+"""The one fight loop, for people and bots, in the lobby and the arena."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Awaitable, Callable, Sequence
+
+from .events import Event, FightEnded, Revealed, RoundStarted, Sealed
+from .rules import SEATS, Exchange, Fighter, Move, Moves, Seat, other
+from .scoring import Format, Scoreboard, Verdict
+from .seals import SALT_BYTES, seal_of
+
+log = logging.getLogger(__name__)
+
+Recorder = Callable[[Event], Awaitable[None]]
+
+# Every history shares these nine, so a round costs it one pointer.
+_EXCHANGES = {(mine, theirs): Exchange(mine, theirs) for mine in Move for theirs in Move}
+
+
+def history_for(seat: Seat, rounds: Sequence[Moves]) -> tuple[Exchange, ...]:
+    """The rounds in which both threw, from that seat's side."""
+    sides = ((moves[seat], moves[other(seat)]) for moves in rounds)
+    return tuple(_EXCHANGES[mine, theirs] for mine, theirs in sides if mine and theirs)
+
+
+class Fight:
+    """Asks two fighters for their moves and compares them, until there is a verdict.
+
+    The fight waits for `record` at every event, and no clock runs between rounds, so a recorder
+    that is slow to store a reveal costs nobody their time.
+    """
+
+    def __init__(
+        self,
+        id_: str,
+        fighters: tuple[Fighter, Fighter],
+        format_: Format,
+        record: Recorder,
+        *,
+        earlier: Sequence[Moves] = (),
+        clock: float | None = None,
+        random_bytes: Callable[[int], bytes] = os.urandom,
+    ) -> None:
+        self._id = id_
+        self._fighters = fighters
+        self._record = record
+        self._clock = clock
+        self._random_bytes = random_bytes
+        self._board = Scoreboard(format_, earlier)
+        self._histories = (history_for(0, earlier), history_for(1, earlier))
+        self._resignation: Verdict | None = None
+        self._out_of_time = False
+        self._news: asyncio.Future[None] | None = None
+
+    def resign(self, seat: Seat) -> None:
+        """End the fight at once, unless both moves are in: that round still counts."""
+        self._resignation = self._resignation or Verdict(other(seat), "resigned")
+        self._wake()
+
+    async def run(self) -> FightEnded:
+        while (verdict := self._board.verdict() or self._resignation) is None:
+            await self._play_round(self._board.played + 1)
+        ended = FightEnded(self._id, verdict.winner, self._board.score, verdict.reason)
+        await self._record(ended)
+        return ended
+
+    async def _play_round(self, number: int) -> None:
+        loop = asyncio.get_running_loop()
+        moves: list[Move | None] = [None, None]
+        salts: list[str | None] = [None, None]
+        awaited = {seat: self._ask(seat) for seat in SEATS}
+        self._out_of_time = False
+        timer = None if self._clock is None else loop.call_later(self._clock, self._call_time)
+        try:
+            await self._record(RoundStarted(self._id, number, self._clock))
+            while awaited:
+                if (seat := _first_done(awaited)) is not None:
+                    if move := self._move_in(awaited.pop(seat), seat):
+                        salt = self._random_bytes(SALT_BYTES).hex()
+                        moves[seat], salts[seat] = move, salt
+                        seal = seal_of(self._id, number, seat, move, salt)
+                        await self._record(Sealed(self._id, number, seat, seal))
+                elif self._resignation:
+                    return
+                elif self._out_of_time:
+                    break
+                else:
+                    self._news = loop.create_future()
+                    await self._news
+        finally:
+            if timer:
+                timer.cancel()
+            for answer in awaited.values():
+                answer.cancel()
+        left, right = moves
+        winner = self._board.add((left, right))
+        if left and right:
+            self._histories = (
+                (*self._histories[0], _EXCHANGES[left, right]),
+                (*self._histories[1], _EXCHANGES[right, left]),
+            )
+        await self._record(
+            Revealed(
+                self._id, number, (left, right), (salts[0], salts[1]), winner, self._board.score
+            )
+        )
+
+    def _ask(self, seat: Seat) -> asyncio.Future[Move]:
+        answer: asyncio.Future[Move]
+        try:
+            answer = asyncio.ensure_future(self._fighters[seat].choose_move(self._histories[seat]))
+        except Exception as error:
+            answer = asyncio.get_running_loop().create_future()
+            answer.set_exception(error)
+        answer.add_done_callback(self._wake)
+        return answer
+
+    def _move_in(self, answer: asyncio.Future[Move], seat: Seat) -> Move | None:
+        """A fighter that raises, or answers with no move, has missed the round."""
+        try:
+            return Move(answer.result())
+        except (Exception, asyncio.CancelledError) as error:
+            # Only the kind: an error's text could name the move.
+            log.warning("seat %d raised %s and missed its round", seat, type(error).__name__)
+            return None
+
+    def _call_time(self) -> None:
+        self._out_of_time = True
+        self._wake()
+
+    def _wake(self, _answer: object = None) -> None:
+        if self._news and not self._news.done():
+            self._news.set_result(None)
+
+
+def _first_done(answers: dict[Seat, asyncio.Future[Move]]) -> Seat | None:
+    for seat, answer in answers.items():
+        if answer.done():
+            return seat
+    return None

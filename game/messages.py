@@ -1,0 +1,228 @@
+"""What the server sends. Each message's fields are described in docs/protocol.md."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .events import FightEnded, RatingChange, Revealed, RoundStarted, Sealed
+from .requests import Emote
+from .rules import Move, Seat
+from .scoring import FirstTo, FixedRounds, Format, Score
+from .transcript import FighterInfo, Round
+
+__all__ = [
+    "Account",
+    "BotReacted",
+    "ChallengeClosed",
+    "ChallengeHeld",
+    "ChallengeOpened",
+    "ChallengeReleased",
+    "Challenged",
+    "Emoted",
+    "Error",
+    "FightEnded",
+    "FightJoined",
+    "FighterInfo",
+    "FirstTo",
+    "FixedRounds",
+    "ListedChallenge",
+    "ListedFight",
+    "ListedPlayer",
+    "Lobby",
+    "Message",
+    "PlayerInfo",
+    "Pong",
+    "Qr",
+    "RatingChange",
+    "Revealed",
+    "Round",
+    "RoundStarted",
+    "Sealed",
+    "SignedOut",
+    "Welcome",
+]
+
+PROTOCOL = 1
+
+ChallengeKind = Literal["open", "direct", "invite"]
+ClosingReason = Literal["cancelled", "declined", "expired"]
+SignOutReason = Literal["deleted", "banned", "token_replaced"]
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerInfo:
+    id: str
+    name: str
+    bot: bool = False
+
+
+@dataclass(slots=True)
+class Welcome:
+    protocol: int
+    player: PlayerInfo
+    token: str
+    fight: str | None
+    remember: bool
+    link: str
+    local_only: bool
+    type: Literal["welcome"] = "welcome"
+
+
+@dataclass(slots=True)
+class Account:
+    player: PlayerInfo
+    remember: bool
+    type: Literal["account"] = "account"
+
+
+@dataclass(slots=True)
+class SignedOut:
+    reason: SignOutReason
+    type: Literal["signed_out"] = "signed_out"
+
+
+@dataclass(slots=True)
+class ChallengeOpened:
+    challenge: str
+    seconds_left: float
+    kind: ChallengeKind
+    format: Format
+    to: PlayerInfo | None = None
+    link: str | None = None
+    type: Literal["challenge_opened"] = "challenge_opened"
+
+
+@dataclass(slots=True)
+class Challenged:
+    challenge: str
+    by: PlayerInfo
+    format: Format
+    rematch: str | None = None
+    type: Literal["challenged"] = "challenged"
+
+
+@dataclass(slots=True)
+class ChallengeHeld:
+    challenge: str
+    by: PlayerInfo
+    accepter: PlayerInfo
+    type: Literal["challenge_held"] = "challenge_held"
+
+
+@dataclass(slots=True)
+class ChallengeReleased:
+    challenge: str
+    type: Literal["challenge_released"] = "challenge_released"
+
+
+@dataclass(slots=True)
+class ChallengeClosed:
+    challenge: str
+    reason: ClosingReason
+    type: Literal["challenge_closed"] = "challenge_closed"
+
+
+@dataclass(slots=True)
+class FightJoined:
+    fight: str
+    seat: Seat | None
+    fighters: tuple[FighterInfo, FighterInfo]
+    format: Format
+    score: Score
+    history: list[Round]
+    move: Move | None
+    challenge: str | None = None
+    type: Literal["fight_joined"] = "fight_joined"
+
+
+@dataclass(slots=True)
+class BotReacted:
+    fight: str
+    round: int
+    seat: Seat
+    mood: str
+    face: str
+    reason: str | None
+    type: Literal["bot_reacted"] = "bot_reacted"
+
+
+@dataclass(slots=True)
+class Emoted:
+    fight: str
+    seat: Seat
+    emote: Emote
+    type: Literal["emoted"] = "emoted"
+
+
+@dataclass(slots=True)
+class ListedPlayer:
+    id: str
+    name: str
+    bot: bool
+    fighting: bool
+
+
+@dataclass(slots=True)
+class ListedChallenge:
+    challenge: str
+    by: PlayerInfo
+    format: Format
+
+
+@dataclass(slots=True)
+class ListedFight:
+    fight: str
+    fighters: tuple[FighterInfo, FighterInfo]
+    format: Format
+    score: Score
+
+
+@dataclass(slots=True)
+class Lobby:
+    online: int
+    players: list[ListedPlayer]
+    challenges: list[ListedChallenge]
+    fights: list[ListedFight]
+    type: Literal["lobby"] = "lobby"
+
+
+@dataclass(slots=True)
+class Qr:
+    text: str
+    rows: list[str]
+    type: Literal["qr"] = "qr"
+
+
+@dataclass(slots=True)
+class Pong:
+    type: Literal["pong"] = "pong"
+
+
+@dataclass(slots=True)
+class Error:
+    code: str
+    message: str
+    request: str | None = None
+    type: Literal["error"] = "error"
+
+
+Message = (
+    Welcome
+    | Account
+    | SignedOut
+    | ChallengeOpened
+    | Challenged
+    | ChallengeHeld
+    | ChallengeReleased
+    | ChallengeClosed
+    | FightJoined
+    | RoundStarted
+    | Sealed
+    | Revealed
+    | BotReacted
+    | Emoted
+    | FightEnded
+    | Lobby
+    | Qr
+    | Pong
+    | Error
+)
