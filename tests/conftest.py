@@ -1,0 +1,16 @@
+import pytest
+from hypothesis import settings
+
+from support.process import ServerProcess
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def server(tmp_path):
+    """A real server process, not yet started. A traceback in its log fails the test."""
+    server = ServerProcess(tmp_path)
+    yield server
+    server.stop()
+    assert not server.log.exists() or "Traceback" not in server.log.read_text()
