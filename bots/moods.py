@@ -1,0 +1,51 @@
+"""How a bot feels about its last four rounds, according to a small feed-forward network."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+
+WIN, TIE, LOSS = 1.0, 0.3, 0.0
+SCORES = {"W": WIN, "T": TIE, "L": LOSS}
+ROUNDS_FELT = 4
+
+
+class Mood(NamedTuple):
+    name: str
+    face: str
+
+
+# The network's training set, model-labelled. Rounds are oldest first. Faces are plain ASCII.
+EXAMPLES = {
+    Mood("crushed", "T_T"): "LLLL TLLL",
+    Mood("gloomy", "u_u"): "TTLL WLLL LTLL LLTL LLLT",
+    Mood("annoyed", ">_<"): "TTTL TTWL LLWL WTTL TLTL",
+    Mood("shocked", "O_O"): "WWWL TWWL WWLL",
+    Mood("puzzled", "o_O"): "WLWL LWLW WLWT LWLT",
+    Mood("calm", "-_-"): "TTTT LTTT WTTT TTLT TTWT",
+    Mood("relieved", "^_^;"): "LLLW TLLW LLTW TTLW",
+    Mood("pleased", "^_^"): "TTTW TWTW LTTW TWWT WWLW WWWT",
+    Mood("gleeful", "^o^"): "TTWW LLWW WLWW LWWW",
+    Mood("smug", "B-)"): "WWWW TWWW",
+}
+MOODS = tuple(EXAMPLES)
+
+# Written by bench/bots/train_moods.py.
+_WEIGHTS = {
+    name: np.array(values)
+    for name, values in json.loads((files(__package__) / "moods.json").read_bytes()).items()
+}
+
+
+def mood_after(scores: Sequence[float]) -> Mood:
+    """`scores` are the bot's own, oldest first, one `WIN`, `TIE` or `LOSS` for each reveal."""
+    return _mood_for(((TIE,) * ROUNDS_FELT + tuple(scores))[-ROUNDS_FELT:])
+
+
+@cache
+def _mood_for(scores: tuple[float, ...]) -> Mood:
+    hidden = np.tanh(np.array(scores) @ _WEIGHTS["hidden"] + _WEIGHTS["hidden_bias"])
+    return MOODS[int(np.argmax(hidden @ _WEIGHTS["output"] + _WEIGHTS["output_bias"]))]

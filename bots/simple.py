@@ -1,0 +1,44 @@
+"""Bots that keep no model of their opponent."""
+
+from collections.abc import Sequence
+
+from ..game.rules import Exchange, Move
+from .base import MOVES, Bot, Choice, gain
+
+
+class Dice(Bot):
+    def _decide(self) -> Choice:
+        return self._roll()
+
+
+class Statue(Bot):
+    def _decide(self) -> Choice:
+        return Choice(Move.PAPER, "stood still, holding paper")
+
+
+class Cycler(Bot):
+    def _decide(self) -> Choice:
+        move = MOVES[self._rounds_seen % 3]
+        return Choice(move, f"it was the turn of {move}")
+
+
+class Grudge(Bot):
+    """Answers its own last losing move."""
+
+    _DICE_CHANCE = 0.34
+    _lost_with: Move | None = None
+
+    def _decide(self) -> Choice:
+        if self._lost_with is None or self._dice.random() < self._DICE_CHANCE:
+            return self._roll()
+        return Choice(self._lost_with.counter, f"had last lost to you with {self._lost_with}")
+
+    def _learn(self, exchange: Exchange) -> None:
+        if gain(*exchange) < 0:
+            self._lost_with = exchange.mine
+
+    def _recall(self, rounds: Sequence[Exchange]) -> None:
+        """Another bot's losses are not its own."""
+
+    def _start_afresh(self) -> None:
+        self._lost_with = None

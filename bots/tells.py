@@ -1,0 +1,55 @@
+"""A private report on how readable a player is."""
+
+import asyncio
+from dataclasses import dataclass
+
+from ..game.rules import Exchange, Move
+from .habits import Fights, Habit, Outcome, Step, count_moves, count_steps, find_habits
+from .luck import chance_of_lead
+from .registry import ROSTER, build_bot
+from .replay import replay
+
+FEWEST_TO_REPLAY = 20
+# The most often that a random player is given a nemesis.
+FALSE_NEMESES = 0.01
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """A bot's net wins a round."""
+
+    name: str
+    edge: float
+
+
+@dataclass(frozen=True, slots=True)
+class Tells:
+    rounds: int
+    moves: dict[Move, int]
+    after: dict[Outcome, dict[Step, int]]
+    habits: list[Habit]
+    bots: list[Edge]
+    nemesis: str | None
+
+
+async def read_tells(fights: Fights) -> Tells:
+    """`fights` are oldest first, and `mine` is the player. The same fights give the same report."""
+    rounds = [Exchange(theirs, mine) for fight in fights for mine, theirs in fight]
+    habits = find_habits(fights)
+    leads: dict[str, int] = {}
+    if len(rounds) >= FEWEST_TO_REPLAY:
+        for seed, name in enumerate(ROSTER):
+            await asyncio.sleep(0)
+            leads[name] = sum(await replay(build_bot(name, seed=seed), rounds))
+    ranked = sorted(leads, key=lambda name: -leads[name])
+    beyond_luck = (
+        ranked and chance_of_lead(leads[ranked[0]], len(rounds)) * len(ranked) <= FALSE_NEMESES
+    )
+    return Tells(
+        rounds=len(rounds),
+        moves=count_moves(fights),
+        after=count_steps(fights),
+        habits=habits,
+        bots=[Edge(name, round(leads[name] / len(rounds), 3)) for name in ranked],
+        nemesis=ranked[0] if beyond_luck else None,
+    )

@@ -1,0 +1,32 @@
+"""The bot that takes a challenge when nobody else does."""
+
+from collections import deque
+from collections.abc import Sequence
+from random import Random
+
+from ..game.rules import Exchange, Move
+from .base import MOVES, Bot, Choice
+
+
+class Watcher(Bot):
+    """Answers the commonest of the opponent's last five moves, when it doesn't roll the dice."""
+
+    def __init__(self, dice: Random, past: Sequence[Exchange] = (), *, dice_chance: float) -> None:
+        super().__init__(dice, past)
+        self._dice_chance = dice_chance
+        self._seen: deque[Move] = deque(maxlen=5)
+
+    def _learn(self, exchange: Exchange) -> None:
+        self._seen.append(exchange.theirs)
+
+    def _decide(self) -> Choice:
+        seen = self._seen
+        if not seen or self._dice.random() < self._dice_chance:
+            return self._roll()
+        # In a tie, `max` keeps the first: the oldest move seen, then rock, paper, scissors.
+        guess = max((seen[0], *MOVES), key=seen.count)
+        if len(seen) == 1:
+            return Choice(guess.counter, f"your last move was {guess}")
+        times = seen.count(guess)
+        verb = "was" if times == 1 else "were"
+        return Choice(guess.counter, f"{times} of your last {len(seen)} {verb} {guess}")
