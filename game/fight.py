@@ -6,7 +6,7 @@ import os
 from collections.abc import Awaitable, Callable, Sequence
 
 from .events import Event, FightEnded, Revealed, RoundStarted, Sealed
-from .rules import SEATS, Exchange, Fighter, Move, Moves, Seat, other
+from .rules import Exchange, Fighter, Move, Moves, Seat, other
 from .scoring import Format, Scoreboard, Verdict
 from .seals import SALT_BYTES, seal_of
 
@@ -69,7 +69,7 @@ class Fight:
         loop = asyncio.get_running_loop()
         moves: list[Move | None] = [None, None]
         salts: list[str | None] = [None, None]
-        awaited = {seat: self._ask(seat) for seat in SEATS}
+        awaited: dict[Seat, asyncio.Future[Move]] = {0: self._ask(0), 1: self._ask(1)}
         self._out_of_time = False
         timer = None if self._clock is None else loop.call_later(self._clock, self._call_time)
         try:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import signal
 import socket
 import subprocess
@@ -10,7 +11,10 @@ import time
 import urllib.request
 from pathlib import Path
 
-THROWDOWN = str(Path(sysconfig.get_path("scripts")) / "throwdown")
+# CI points this at the installed wheel.
+THROWDOWN = os.environ.get("THROWDOWN_COMMAND") or str(
+    Path(sysconfig.get_path("scripts")) / "throwdown"
+)
 
 _http = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PINS := pyproject.toml constraints.txt
+
+.PHONY: run test check wheel-test image-test soak bench bench-growth bench-bots pins
+
+run: .venv/run.stamp
+	$(BIN)/throwdown serve $(ARGS)
+
+# One test needs axe-core from npm, and skips without it.
+test: .venv/dev.stamp $(if $(shell command -v npm),node_modules/.stamp)
+	$(BIN)/pytest $(ARGS)
+
+check: .venv/dev.stamp node_modules/.stamp
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/basedpyright
+	$(BIN)/lint-imports
+	npm run --silent check
+
+wheel-test: .venv/dev.stamp
+	.ci/wheel-test
+
+pins:
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-annotate --no-header --quiet --upgrade --output-file constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Throwdown needs Python 3.11 or later. Try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/run.stamp: $(PINS) | $(BIN)/python
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/%.stamp: $(PINS) | $(BIN)/python
+	$(INSTALL) --editable '.[$*]'
+	@touch $@
+
+node_modules/.stamp: package-lock.json
+	npm ci --silent --no-audit --no-fund
+	@touch $@

@@ -1,0 +1,34 @@
+"""Ids, invite codes and tokens. All are random, so none depends on a process."""
+
+from hashlib import sha256
+from random import Random
+
+_CROCKFORD = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_LOOKALIKES = str.maketrans("ILO", "110")
+_CODE_LENGTH = 10
+
+
+def new_id(chance: Random) -> str:
+    return chance.randbytes(10).hex()
+
+
+def new_token(chance: Random) -> str:
+    return chance.randbytes(24).hex()
+
+
+def hash_token(token: str) -> bytes:
+    """A fast hash is enough, since a token is random and too long to guess."""
+    return sha256(token.encode(errors="replace")).digest()
+
+
+def new_invite_code(chance: Random) -> str:
+    return "".join(chance.choice(_CROCKFORD) for _ in range(_CODE_LENGTH))
+
+
+def read_invite_code(typed: str) -> str:
+    """A code as it was issued, from however it was read aloud and typed."""
+    return "".join(filter(str.isalnum, typed[:100])).upper().translate(_LOOKALIKES)
+
+
+def is_invite_code(typed: str) -> bool:
+    return len(read_invite_code(typed)) == _CODE_LENGTH

@@ -1,0 +1,82 @@
+"""Which address to give out, so that a link works for whoever receives it."""
+
+import re
+from ipaddress import IPv4Address, ip_address
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import ifaddr
+
+_VIRTUAL_ADAPTER = re.compile(r"docker|br-|veth|virbr|vmnet|vboxnet|podman|cni", re.IGNORECASE)
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+def origin_of(url: str) -> str:
+    """Scheme, host and port, as a browser writes them. Raises ValueError."""
+    parts = urlsplit(url)
+    if parts.scheme not in _DEFAULT_PORTS or not parts.hostname or re.search(r"[\s\0-\x1f]", url):
+        raise ValueError("It should be an address such as https://games.example.com")
+    port = None if parts.port == _DEFAULT_PORTS[parts.scheme] else parts.port
+    return f"{parts.scheme}://{_authority(parts.hostname, port)}"
+
+
+def page_url(url: str) -> str:
+    """The page's own address, ending in a slash. Raises ValueError."""
+    return origin_of(url) + urlsplit(url).path.removesuffix("index.html").rstrip("/") + "/"
+
+
+def is_local(host: str) -> bool:
+    """Whether this host means "my own machine" to everyone who uses it."""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host.rsplit(".", 1)[-1] == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
+def lan_address() -> str | None:
+    """The likeliest address on the home or office network, read from the interfaces."""
+    addresses = [
+        IPv4Address(entry.ip)
+        for adapter in ifaddr.get_adapters()
+        if not _VIRTUAL_ADAPTER.search(adapter.nice_name)
+        for entry in adapter.ips
+        if isinstance(entry.ip, str)
+    ]
+    usable = [str(each) for each in addresses if not (each.is_loopback or each.is_link_local)]
+    return min(usable, key=lambda each: not each.startswith("192.168."), default=None)
+
+
+class Link(NamedTuple):
+    url: str
+    local_only: bool
+
+
+class Links:
+    """`local` opens the lobby on this machine. `shared` opens it elsewhere, if that is known."""
+
+    def __init__(self, host: str, port: int, public_url: str | None, in_container: bool) -> None:
+        everywhere = ip_address(host).is_unspecified
+        self.local = f"http://{_authority('127.0.0.1' if everywhere else host, port)}/"
+        self._public = public_url
+        lan = lan_address() if everywhere else host
+        reachable = lan and not is_local(lan) and not in_container
+        self.shared = public_url or (f"http://{_authority(str(lan), port)}/" if reachable else None)
+
+    def for_visitor(self, reached_at: str | None) -> Link:
+        """An address that worked for someone on another machine will work for their friends."""
+        try:
+            url = self._public or page_url(reached_at or self.local)
+        except ValueError:
+            url = self.local
+        if _is_local_url(url):
+            url = self.shared or url
+        return Link(url, _is_local_url(url))
+
+
+def _is_local_url(url: str) -> bool:
+    return is_local(urlsplit(url).hostname or "")
+
+
+def _authority(host: str, port: int | None) -> str:
+    return (f"[{host}]" if ":" in host else host) + (f":{port}" if port else "")

@@ -1,0 +1,174 @@
+"""A fight under way: it records the loop's events, storing each before it is shown."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from ..bots.moods import ROUNDS_FELT
+from ..game.events import Event, FightEnded, Revealed, RoundStarted, Sealed
+from ..game.fight import Fight
+from ..game.messages import FightJoined, Message
+from ..game.rules import SEATS, Move, Seat
+from ..game.scoring import FixedRounds, Scoreboard
+from ..game.transcript import FighterInfo, Round, Transcript
+from .errors import RefusedError
+from .players import Player
+from .seats import BotSeat, PersonSeat
+from .store.fights import Pairing
+from .store.store import Store
+from .wire import Client, encode
+
+
+class LiveFight:
+    """`shown` is False until the fight's start is stored, and again once it has ended."""
+
+    def __init__(
+        self,
+        pairing: Pairing,
+        seats: tuple[PersonSeat, PersonSeat | BotSeat],
+        rounds: Sequence[Round],
+        *,
+        store: Store,
+        clock: float | None,
+        random_bytes: Callable[[int], bytes],
+        on_reveal: Callable[[], None],
+    ) -> None:
+        self.id = pairing.fight
+        self.pairing = pairing
+        self.clock = clock
+        self.people = tuple(seat for seat in seats if isinstance(seat, PersonSeat))
+        self.bot = seats[1] if isinstance(seats[1], BotSeat) else None
+        self.rounds = [*rounds]
+        self.spectators: list[Client] = []
+        self.shown = False
+        self.attended = asyncio.Event()
+        self._seats = seats
+        self._store = store
+        self._on_reveal = on_reveal
+        self._loop = asyncio.get_running_loop()
+        self._used_challenge: str | None = None
+        self._round_began: float | None = None
+        self._seals: list[bytes] = []
+        self._reaction: bytes | None = None
+        earlier = [each.moves for each in rounds]
+        board = Scoreboard(pairing.format, earlier)
+        self.score = board.score
+        self.decided = board.verdict() is not None
+        self._fight: Fight | None = Fight(
+            self.id,
+            seats,
+            pairing.format,
+            self.record,
+            earlier=earlier,
+            clock=clock,
+            random_bytes=random_bytes,
+        )
+        for each in self.rounds[-ROUNDS_FELT:] if self.bot else ():
+            self._react(each)
+
+    @property
+    def fighters(self) -> tuple[FighterInfo, FighterInfo]:
+        return self._seats[0].info, self._seats[1].info
+
+    def transcript(self) -> Transcript:
+        format_ = self.pairing.format
+        return Transcript(self.id, self.fighters, format_, self.score, self.rounds, None, None)
+
+    def seat_of(self, player: Player) -> Seat | None:
+        return None if player.fight is not self else SEATS[player is not self.people[0].player]
+
+    async def play(self) -> FightEnded:
+        assert self._fight
+        return await self._fight.run()
+
+    def show(self, used_challenge: str | None = None) -> None:
+        self.shown = True
+        self._used_challenge = used_challenge
+        for person in self.people:
+            for client in person.player.clients:
+                self.greet(client, person.player)
+
+    def greet(self, client: Client, player: Player) -> None:
+        """The one view of the fight, for a start, a return and a spectator."""
+        seat = self.seat_of(player)
+        move, challenge = None, None
+        if seat is not None:
+            move, challenge = self.people[seat].move, self._used_challenge
+            self.attended.set()
+        format_, rounds = self.pairing.format, self.rounds
+        joined = FightJoined(
+            self.id, seat, self.fighters, format_, self.score, rounds, move, challenge
+        )
+        client.send(encode(joined))
+        if self._reaction:
+            client.send(self._reaction)
+        if self._round_began is not None:
+            spent = self._loop.time() - self._round_began
+            left = None if self.clock is None else round(max(0, self.clock - spent), 3)
+            client.send(encode(RoundStarted(self.id, len(rounds) + 1, left)))
+        for sealed in self._seals:
+            client.send(sealed)
+
+    def throw(self, seat: Seat, number: int, move: Move) -> None:
+        current = len(self.rounds) + 1
+        if number == current:
+            self.people[seat].throw(move)
+        elif not (0 < number == current - 1 and self.rounds[-1].moves[seat] is move):
+            # That exception is a repeat which crossed its own reveal on the way.
+            raise RefusedError("wrong_round", f"That throw doesn't count: this is round {current}.")
+
+    def resign(self, seat: Seat) -> None:
+        assert self._fight
+        self._fight.resign(seat)
+        self.attended.set()
+
+    def broadcast(self, message: Message) -> bytes:
+        data = encode(message)
+        for person in self.people:
+            for client in person.player.clients:
+                client.send(data)
+        for client in self.spectators:
+            client.send(data)
+        return data
+
+    async def record(self, event: Event) -> None:
+        match event:
+            case Sealed():
+                self._seals.append(self.broadcast(event))
+            case RoundStarted():
+                self._round_began = self._loop.time()
+                self.broadcast(event)
+            case Revealed():
+                await self._store.fights.add_round(event)
+                self._reveal(event)
+            case FightEnded():
+                self.broadcast(await self._store_result(event))
+                self.shown = False
+                # The loop holds this recorder. Letting go frees both without waiting for the GC.
+                self._fight = None
+
+    def _reveal(self, revealed: Revealed) -> None:
+        self.rounds.append(Round.of(self.id, revealed.round, revealed.moves, revealed.salts))
+        self.score = revealed.score
+        self._round_began = None
+        self._seals.clear()
+        for person in self.people:
+            person.open_round()
+        self.broadcast(revealed)
+        self._react(self.rounds[-1])
+        self._on_reveal()
+
+    def _react(self, revealed: Round) -> None:
+        if self.bot:
+            reaction = self.bot.react(self.id, revealed)
+            self._reaction = self.broadcast(reaction) if self.shown else encode(reaction)
+
+    async def _store_result(self, ended: FightEnded) -> FightEnded:
+        if ended.reason in ("resigned", "timeout") and isinstance(self.pairing.format, FixedRounds):
+            bot_won = [fighter.bot for fighter in self.fighters] == [
+                ended.winner == seat for seat in SEATS
+            ]
+            ended = replace(ended, stopped=bot_won)
+        no_program = not any(person.player.row.bot for person in self.people)
+        by_people = no_program and any(all(each.moves) for each in self.rounds)
+        return await self._store.results.add(self.pairing, ended, by_people=by_people)

@@ -1,0 +1,1 @@
+"""Sockets and HTTP, on the sans-I/O core of websockets."""

@@ -1,0 +1,124 @@
+"""The one port: sends each request to its route or opens its socket, and counts connections."""
+
+import asyncio
+import logging
+from collections import Counter
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+from websockets.frames import CloseCode
+from websockets.http11 import Request
+from websockets.server import ServerProtocol
+
+from ...game.messages import Error
+from ..errors import RefusedError
+from ..links import Links
+from ..services import Services
+from ..session import Session
+from ..wire import encode
+from .caller import client_address, origin_allowed, reached_at
+from .http import HttpConnection
+from .responses import refuse
+from .routes import Routes
+from .websocket import Outbox, WebSocket
+
+log = logging.getLogger(__name__)
+
+MAX_HTTP_CONNECTIONS = 2000
+_GOODBYE_SECONDS = 0.1
+
+
+class Gateway:
+    def __init__(self, services: Services, links: Links) -> None:
+        self._services = services
+        self._settings = services.settings
+        self._links = links
+        self._routes = Routes(services)
+        self._outbox = Outbox()
+        self._requests: dict[HttpConnection, None] = {}
+        self._sockets: dict[WebSocket, str] = {}
+        self._by_address = Counter[str]()
+        services.metrics.connections.set_function(lambda: len(self._sockets))
+
+    def new_connection(self) -> HttpConnection:
+        return HttpConnection(self._note, self._dispatch, self._forget)
+
+    async def close(self) -> None:
+        for socket in self._sockets:
+            socket.close("the server is stopping", CloseCode.GOING_AWAY)
+        await asyncio.sleep(_GOODBYE_SECONDS if self._sockets else 0)
+        for connection in [*self._sockets, *self._requests]:
+            connection.transport.abort()
+        await asyncio.sleep(0)
+
+    def _note(self, connection: HttpConnection) -> None:
+        self._requests[connection] = None
+        if len(self._requests) > MAX_HTTP_CONNECTIONS:
+            # An honest request is over in moments, so the oldest is the one to drop.
+            oldest = next(iter(self._requests))
+            oldest.finish()
+            oldest.transport.abort()
+
+    def _forget(self, connection: HttpConnection) -> None:
+        self._requests.pop(connection, None)
+
+    def _dispatch(self, connection: HttpConnection, request: Request) -> None:
+        if request.method not in ("GET", "HEAD", "OPTIONS"):
+            raise RefusedError("bad_method", "Every route here is a GET.")
+        address = client_address(connection.peer, request.headers, self._settings)
+        if urlsplit(request.path).path == "/ws":
+            self._upgrade(connection, request, address)
+        else:
+            self._services.tasks.start(self._answer(connection, request, address))
+
+    async def _answer(self, connection: HttpConnection, request: Request, address: str) -> None:
+        try:
+            response = await self._routes.answer(request, address)
+        except RefusedError as error:
+            response = refuse(error)
+        except Exception:
+            log.exception("a route failed")
+            response = refuse(
+                RefusedError("unavailable", "The server could not do that. Try again.")
+            )
+        if request.method == "HEAD":
+            response.body = b""
+        connection.respond(response)
+
+    def _upgrade(self, connection: HttpConnection, request: Request, address: str) -> None:
+        if not origin_allowed(request.headers, self._settings):
+            fix = "Its host can list it in --allowed-origins."
+            raise RefusedError("bad_origin", f"This lobby refuses pages from that site. {fix}")
+        response = ServerProtocol().accept(request)
+        if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
+            hint = "A proxy in front of it must use HTTP/1.1 and pass on the Upgrade header."
+            raise RefusedError("upgrade_required", f"This is the lobby's WebSocket. {hint}")
+        early_data, transport = connection.finish(), connection.transport
+        transport.write(response.serialize())
+        socket = WebSocket(transport, self._services, self._outbox, self._socket_lost)
+        reached = reached_at(request.headers)
+        socket.session = Session(self._services, socket, self._links, address, reached)
+        transport.set_protocol(socket)
+        crowding = self._crowding(address)
+        self._sockets[socket] = address
+        self._by_address[address] += 1
+        if crowding:
+            self._services.metrics.refusals.labels("too_many_connections").inc()
+            socket.send(encode(Error("too_many_connections", crowding)))
+            socket.close(crowding, CloseCode.TRY_AGAIN_LATER)
+            transport.close()
+        elif early_data:
+            socket.data_received(early_data)
+
+    def _crowding(self, address: str) -> str | None:
+        if 0 < self._settings.max_connections <= len(self._sockets):
+            return "This lobby is full. Try again in a while."
+        if 0 < self._settings.max_per_address <= self._by_address[address]:
+            return "Too many connections from your address. Close some, or try again in a while."
+        return None
+
+    def _socket_lost(self, socket: WebSocket) -> None:
+        address = self._sockets.pop(socket)
+        self._by_address[address] -= 1
+        if not self._by_address[address]:
+            del self._by_address[address]

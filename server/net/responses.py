@@ -1,0 +1,59 @@
+"""HTTP responses, with the headers that every one of them carries."""
+
+from email.utils import formatdate
+from http import HTTPStatus
+
+from pydantic_core import to_json
+from websockets.datastructures import Headers
+from websockets.http11 import Response
+
+from ..errors import RefusedError
+
+_ALWAYS = {
+    "Connection": "close",
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "font-src 'self'; connect-src 'self'; manifest-src 'self'; base-uri 'none'; "
+        "form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+_STATUSES = {
+    "bad_origin": HTTPStatus.FORBIDDEN,
+    "bad_method": HTTPStatus.METHOD_NOT_ALLOWED,
+    "bad_password": HTTPStatus.UNAUTHORIZED,
+    "bad_token": HTTPStatus.FORBIDDEN,
+    "not_found": HTTPStatus.NOT_FOUND,
+    "rate_limited": HTTPStatus.TOO_MANY_REQUESTS,
+    "too_large": HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE,
+    "unavailable": HTTPStatus.SERVICE_UNAVAILABLE,
+    "upgrade_required": HTTPStatus.UPGRADE_REQUIRED,
+}
+_REQUIRED_HEADERS = {
+    HTTPStatus.METHOD_NOT_ALLOWED: {"Allow": "GET, HEAD, OPTIONS"},
+    HTTPStatus.UNAUTHORIZED: {"WWW-Authenticate": "Bearer"},
+    HTTPStatus.UPGRADE_REQUIRED: {"Upgrade": "websocket"},
+}
+
+
+def respond(
+    body: bytes,
+    content_type: str,
+    status: HTTPStatus = HTTPStatus.OK,
+    headers: dict[str, str] | None = None,
+) -> Response:
+    about_body = {"Content-Type": content_type, "Content-Length": str(len(body))}
+    fields = {"Date": formatdate(usegmt=True), **_ALWAYS, **about_body, **(headers or {})}
+    return Response(status, status.phrase, Headers(fields), body)
+
+
+def respond_json(value: object) -> Response:
+    return respond(to_json(value), "application/json")
+
+
+def refuse(error: RefusedError) -> Response:
+    status = _STATUSES.get(error.code, HTTPStatus.BAD_REQUEST)
+    body = to_json({"code": error.code, "message": error.message})
+    return respond(body, "application/json", status, _REQUIRED_HEADERS.get(status))

@@ -1,0 +1,54 @@
+"""The server as a process of its own: its loop, its signals and its logs."""
+
+import asyncio
+import contextlib
+import gc
+import signal
+import sys
+from collections.abc import Callable
+
+from .app import open_server
+from .banner import print_banner
+from .logs import configure_logs
+from .settings import Settings
+
+
+def run(settings: Settings) -> None:
+    """Serve until Ctrl-C or SIGTERM. Raises StartupError."""
+    configure_logs(settings.log_format)
+    _allow_many_sockets()
+    with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
+        runner.run(_serve(settings))
+
+
+async def _serve(settings: Settings) -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for signum in (signal.SIGINT, signal.SIGTERM):
+        if sys.platform == "win32":
+            signal.signal(signum, lambda _signum, _frame: loop.call_soon_threadsafe(stop.set))
+        else:
+            loop.add_signal_handler(signum, stop.set)
+    async with open_server(settings) as server:
+        # What is loaded by now stays for good, so collections need not look at it again.
+        gc.freeze()
+        print_banner(settings, server.links)
+        await stop.wait()
+
+
+def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
+    try:
+        from uvloop import new_event_loop
+    except ImportError:
+        return asyncio.new_event_loop
+    return new_event_loop
+
+
+def _allow_many_sockets() -> None:
+    """The usual soft limit of 1,024 files is less than a busy lobby needs."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2**20 if hard == resource.RLIM_INFINITY else hard
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

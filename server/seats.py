@@ -1,0 +1,74 @@
+"""The two kinds of Fighter that the lobby seats."""
+
+import asyncio
+from collections import deque
+from collections.abc import Sequence
+
+from ..bots import moods
+from ..bots.base import Bot
+from ..bots.registry import build_bot
+from ..game.messages import BotReacted
+from ..game.rules import Exchange, Move
+from ..game.transcript import FighterInfo, Round
+from .errors import RefusedError
+from .players import Player
+
+
+class PersonSeat:
+    """Answers when the player's throw arrives, from any of their connections."""
+
+    def __init__(self, player: Player) -> None:
+        self.player = player
+        self.open_round()
+
+    @property
+    def info(self) -> FighterInfo:
+        return FighterInfo(self.player.row.name.shown, self.player.row.bot, self.player.id)
+
+    @property
+    def move(self) -> Move | None:
+        """This round's throw. For its own player's eyes alone."""
+        return (
+            self._answer.result() if self._answer.done() and not self._answer.cancelled() else None
+        )
+
+    def open_round(self) -> None:
+        self._answer: asyncio.Future[Move] = asyncio.get_running_loop().create_future()
+
+    def choose_move(self, history: Sequence[Exchange]) -> asyncio.Future[Move]:
+        return self._answer
+
+    def throw(self, move: Move) -> None:
+        if not self._answer.done():
+            self._answer.set_result(move)
+        elif self._answer.cancelled():
+            raise RefusedError("wrong_round", "Too late: that round is over.")
+        elif self.move is not move:
+            raise RefusedError("already_thrown", "You have already thrown. A throw is final.")
+
+
+class BotSeat:
+    """A built-in bot in seat 1. It keeps each reason to itself until that round is revealed."""
+
+    _bot: Bot
+
+    def __init__(self, name: str, seed: int | None) -> None:
+        self.info = FighterInfo(name, bot=True)
+        self._seed = seed
+        self._reason: str | None = None
+        self._scores = deque[float](maxlen=moods.ROUNDS_FELT)
+
+    async def sit_down(self, past: Sequence[Exchange], history: Sequence[Exchange]) -> None:
+        self._bot = build_bot(self.info.name, seed=self._seed, past=past)
+        await self._bot.catch_up(history)
+
+    async def choose_move(self, history: Sequence[Exchange]) -> Move:
+        move = await self._bot.choose_move(history)
+        self._reason = self._bot.reason
+        return move
+
+    def react(self, fight: str, revealed: Round) -> BotReacted:
+        self._scores.append({None: moods.TIE, 0: moods.LOSS, 1: moods.WIN}[revealed.winner])
+        mood = moods.mood_after(self._scores)
+        reason, self._reason = self._reason, None
+        return BotReacted(fight, revealed.round, 1, mood.name, mood.face, reason)

@@ -1,0 +1,266 @@
+"""One connection's conversation: who it is, and what each of its requests does."""
+
+import logging
+from collections.abc import Coroutine
+from typing import Any, Protocol
+
+import segno
+
+from ..game import messages, requests
+from ..game.messages import Error, FightEnded, FightJoined, Message, SignOutReason
+from ..game.rules import Seat
+from ..game.scoring import format_of
+from .challenges import Challenge
+from .errors import RefusedError
+from .links import Links
+from .live_fight import LiveFight
+from .lobby import require_free
+from .names import parse_name
+from .players import Player
+from .services import Services
+from .wire import encode
+
+log = logging.getLogger(__name__)
+
+MAX_CONNECTIONS_A_PLAYER = 20
+MAX_WATCHED = 20
+MAX_BAD_IN_A_ROW = 100
+# What the dearer requests count as, against the rate limit.
+_COSTLY = 10
+_ROUNDS_A_MESSAGE = 10
+
+Waiting = Coroutine[Any, Any, None]
+
+
+class Peer(Protocol):
+    """The far end of a session: a WebSocket, or a test."""
+
+    def send(self, message: bytes) -> None: ...
+    def close(self, reason: str) -> None: ...
+    def charge(self, messages: float) -> None: ...
+
+
+class Session:
+    """A request that has to wait for the store comes back as a coroutine.
+
+    The peer awaits it before passing on the next, so a connection's requests stay in order.
+    """
+
+    def __init__(
+        self, services: Services, peer: Peer, links: Links, address: str, reached_at: str | None
+    ) -> None:
+        self.send = peer.send
+        self.link = reached_at or ""
+        self.player: Player | None = None
+        self._services = services
+        self._peer = peer
+        self._links = links
+        self._address = address
+        self._watching: tuple[str, ...] = ()
+        self._bad_in_a_row = 0
+        self._ended = False
+
+    def receive(self, frame: str | bytes | bytearray) -> Waiting | None:
+        try:
+            request = requests.parse_request(frame)
+        except ValueError as error:
+            return self._refuse(RefusedError("bad_message", str(error)), None)
+        try:
+            waiting = self._handle(request)
+        except Exception as error:
+            return self._refuse(error, request.type)
+        self._bad_in_a_row = 0
+        return self._finish(waiting, request.type) if waiting else None
+
+    def end(self) -> None:
+        """The connection is gone."""
+        self._ended = True
+        self._services.feed.unsubscribe(self)
+        for fight in self._watching:
+            self._unwatch(fight)
+        if player := self.player:
+            self.player = None
+            self._services.lobby.leave(player, self)
+
+    def sign_out(self, reason: SignOutReason) -> None:
+        self._reply(messages.SignedOut(reason))
+        self.end()
+        self._peer.close(reason)
+
+    def _handle(self, request: requests.Request) -> Waiting | None:
+        if isinstance(request, requests.Ping):
+            return self._reply(messages.Pong())
+        if isinstance(request, requests.Hello):
+            if self.player:
+                raise RefusedError("bad_message", "You have already said hello.")
+            return self._hello(request)
+        player, lobby = self._signed_in(), self._services.lobby
+        match request:
+            case requests.Throw():
+                fight, seat = self._seated(player, request.fight)
+                fight.throw(seat, request.round, request.move)
+            case requests.Resign():
+                fight, seat = self._seated(player, request.fight)
+                fight.resign(seat)
+            case requests.Challenge():
+                return self._challenge(player, request)
+            case requests.Accept():
+                lobby.accept(player, self._find(request.challenge))
+            case requests.Decline():
+                lobby.decline(player, self._find(request.challenge))
+            case requests.Cancel():
+                lobby.cancel(player, self._find(request.challenge))
+            case requests.SkipWait():
+                self._spend_bot_fight(player)
+                lobby.skip_wait(player, self._find(request.challenge))
+            case requests.Rematch():
+                return self._rematch(request.fight)
+            case requests.SendEmote():
+                self._emote(player, request)
+            case requests.Watch():
+                return self._watch(player, request.fight)
+            case requests.Unwatch():
+                self._unwatch(request.fight)
+            case requests.WatchLobby(on=True):
+                self._services.feed.subscribe(self)
+            case requests.WatchLobby():
+                self._services.feed.unsubscribe(self)
+            case requests.Rename():
+                self._peer.charge(_COSTLY)
+                return lobby.accounts.rename(player, request.name)
+            case requests.Remember():
+                return lobby.accounts.set_remember(player, request.on)
+            case requests.Forget():
+                return lobby.accounts.forget(player)
+            case requests.DeleteAccount():
+                require_free(player)
+                player.leaving = True
+                lobby.expel(player)
+                return lobby.accounts.delete(player)
+            case requests.DrawQr():
+                self._peer.charge(_COSTLY * 5)
+                self._reply(_draw_qr(request.text))
+        return None
+
+    async def _hello(self, hello: requests.Hello) -> None:
+        limits, lobby = self._services.limits, self._services.lobby
+        limits.check_password(hello.password, self._address)
+        if hello.token is not None:
+            player, token = await lobby.accounts.sign_in(hello.token), hello.token
+        else:
+            name = None if hello.name is None else parse_name(hello.name)
+            limits.new_players.spend(self._address)
+            player, token = await lobby.accounts.sign_up(name, bot=hello.bot)
+        if self._ended:
+            return
+        if len(player.clients) >= MAX_CONNECTIONS_A_PLAYER:
+            cause = f"You have {MAX_CONNECTIONS_A_PLAYER} tabs or devices connected. Close one."
+            raise RefusedError("too_many_connections", cause)
+        self.player = player
+        self.link, local_only = self._links.for_visitor(hello.url or self.link)
+        fight = player.fight.id if player.fight and player.fight.shown else None
+        account = (player.info, token, fight, player.row.remember)
+        self._reply(messages.Welcome(messages.PROTOCOL, *account, self.link, local_only))
+        lobby.arrive(player, self)
+
+    def _challenge(self, player: Player, request: requests.Challenge) -> Waiting | None:
+        lobby, format_ = self._services.lobby, format_of(request.first_to, request.rounds)
+        if request.invite:
+            return lobby.invite(player, format_)
+        if request.bot is not None:
+            self._spend_bot_fight(player)
+            lobby.challenge_bot(player, request.bot, format_)
+        elif request.to is not None:
+            self._peer.charge(_COSTLY)
+            lobby.challenge_player(player, lobby.accounts.online_named(request.to), format_)
+        else:
+            lobby.challenge_anyone(player, format_)
+        return None
+
+    async def _rematch(self, fight: str) -> None:
+        if (last := await self._services.store.fights.pairing(fight)) is None:
+            raise RefusedError("not_found", "This lobby has no such fight.")
+        player = self._signed_in()
+        if last.bot and not player.fight:
+            self._spend_bot_fight(player)
+        self._services.lobby.rematch(player, last)
+
+    def _emote(self, player: Player, request: requests.SendEmote) -> None:
+        self._services.limits.emotes.spend(player.id)
+        if (last := player.last_fight) and last.fight == request.fight:
+            for each in filter(None, map(self._services.lobby.online.get, last.players)):
+                each.tell(messages.Emoted(last.fight, last.seat, request.emote))
+        else:
+            fight, seat = self._seated(player, request.fight)
+            fight.broadcast(messages.Emoted(fight.id, seat, request.emote))
+
+    def _watch(self, player: Player, id_: str) -> Waiting | None:
+        fights = self._services.lobby.fights
+        if (fight := fights.shown(id_)) is None:
+            return self._replay(player, id_)
+        self._watching = tuple(each for each in self._watching if each in fights.live)
+        if fight.seat_of(player) is None and id_ not in self._watching:
+            if len(self._watching) >= MAX_WATCHED:
+                raise RefusedError("rate_limited", f"You can watch {MAX_WATCHED} fights at a time.")
+            self._watching += (id_,)
+            fight.spectators.append(self)
+        self._peer.charge(len(fight.rounds) / _ROUNDS_A_MESSAGE)
+        return fight.greet(self, player)
+
+    async def _replay(self, player: Player, id_: str) -> None:
+        kept = await self._services.lobby.fights.transcript(id_)
+        self._peer.charge(len(kept.history) / _ROUNDS_A_MESSAGE)
+        if kept.reason:
+            view = (kept.fighters, kept.format, kept.score, kept.history)
+            self._reply(FightJoined(id_, None, *view, move=None))
+            self._reply(FightEnded(id_, kept.winner, kept.score, kept.reason, kept.stopped))
+
+    def _unwatch(self, id_: str) -> None:
+        if id_ in self._watching and (fight := self._services.lobby.fights.live.get(id_)):
+            fight.spectators.remove(self)
+        self._watching = tuple(each for each in self._watching if each != id_)
+
+    def _signed_in(self) -> Player:
+        if self.player is None or self.player.leaving:
+            raise RefusedError("hello_first", "Say hello first.")
+        return self.player
+
+    def _seated(self, player: Player, id_: str) -> tuple[LiveFight, Seat]:
+        if (fight := self._services.lobby.fights.shown(id_)) is None:
+            raise RefusedError("not_found", "That fight is over, or never was.")
+        if (seat := fight.seat_of(player)) is None:
+            raise RefusedError("not_seated", "You are not one of that fight's players.")
+        return fight, seat
+
+    def _find(self, typed: str) -> Challenge:
+        return self._services.find_challenge(typed, self._address)
+
+    def _spend_bot_fight(self, player: Player) -> None:
+        require_free(player)
+        self._services.limits.bot_fights.spend(player.id)
+        self._services.limits.bot_fights_here.spend(self._address)
+
+    async def _finish(self, waiting: Waiting, request: str) -> None:
+        try:
+            await waiting
+        except Exception as error:
+            self._refuse(error, request)
+
+    def _refuse(self, error: Exception, request: str | None) -> None:
+        if not isinstance(error, RefusedError):
+            log.error("a request failed", exc_info=error, extra={"request": request})
+            error = RefusedError("unavailable", "The server could not do that. Try again.")
+        self._services.metrics.refusals.labels(error.code).inc()
+        self._reply(Error(error.code, error.message, request))
+        self._bad_in_a_row += error.code in ("bad_message", "hello_first")
+        if self._bad_in_a_row >= MAX_BAD_IN_A_ROW:
+            self._peer.close("too many bad messages")
+
+    def _reply(self, message: Message) -> None:
+        self.send(encode(message))
+
+
+def _draw_qr(text: str) -> messages.Qr:
+    # Any mask scans. Choosing the best of the eight would take most of the time.
+    code = segno.make_qr(text, mask=2, encoding="utf-8")
+    return messages.Qr(text, ["".join(map(str, row)) for row in code.matrix])

@@ -1,0 +1,1 @@
+"""Everything that is kept on disk. No SQL lives outside this package."""

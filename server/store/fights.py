@@ -1,0 +1,148 @@
+"""Fights and their rounds."""
+
+import sqlite3
+from asyncio import Future
+from dataclasses import dataclass
+from itertools import groupby
+
+from ...game.events import Revealed
+from ...game.rules import Exchange
+from ...game.scoring import Format, format_of
+from ...game.transcript import Round, Transcript
+from .database import Database
+from .players import drop_invite
+from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, LETTERS, MOVES, fighter_in, format_columns
+from .writer import ROWS
+
+RECENT_ROUNDS = 300
+
+_ADD_FIGHT = f"""
+    INSERT INTO fights (id, player0, player1, bot, first_to, rounds, listed, remembered, started_at)
+    {ROWS}"""
+_ADD_ROUND = f"""
+    INSERT INTO rounds SELECT number, column2, column3, column4, column5, column6
+    FROM ({ROWS}) CROSS JOIN fights ON id = column1"""
+# The bound on fights keeps the search short when old rounds have been pruned.
+_RECENT_ROUNDS = f"""
+    SELECT results.fight, seat, move0, move1
+    FROM results CROSS JOIN rounds ON rounds.fight = results.fight
+    WHERE player = ?1 {{only}} AND move0 NOT NULL AND move1 NOT NULL AND results.fight >= coalesce(
+        (SELECT fight FROM results WHERE player = ?1 {{only}}
+         ORDER BY fight DESC LIMIT 1 OFFSET {RECENT_ROUNDS}), 0)
+    ORDER BY results.fight DESC, round DESC LIMIT {RECENT_ROUNDS}"""
+
+
+@dataclass(frozen=True, slots=True)
+class Pairing:
+    """What is settled when a fight starts. Seat 1 has either a player or a built-in bot."""
+
+    fight: str
+    players: tuple[str, ...]
+    bot: str | None
+    format: Format
+    listed: bool
+    remembered: bool
+
+
+class FightStore:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def start(self, pairing: Pairing, invite: str | None) -> Future[None]:
+        """The invite is used up in the same transaction."""
+        row = (
+            pairing.fight,
+            *(*pairing.players, None)[:2],
+            pairing.bot,
+            *format_columns(pairing.format),
+            pairing.listed,
+            pairing.remembered,
+            int(self._db.now()),
+        )
+        return self._db.write((_ADD_FIGHT, row), *([drop_invite(invite)] if invite else []))
+
+    def add_round(self, revealed: Revealed) -> Future[None]:
+        (move0, move1), (salt0, salt1) = revealed.moves, revealed.salts
+        row = (
+            revealed.fight,
+            revealed.round,
+            LETTERS[move0],
+            LETTERS[move1],
+            salt0 and bytes.fromhex(salt0),
+            salt1 and bytes.fromhex(salt1),
+        )
+        return self._db.write((_ADD_ROUND, row))
+
+    async def live(self) -> list[tuple[Pairing, list[Round]]]:
+        rows = await self._db.read("SELECT * FROM fights WHERE reason IS NULL ORDER BY number")
+        return [(_pairing(row), await self._rounds(row)) for row in rows]
+
+    async def pairing(self, fight: str) -> Pairing | None:
+        row = await self._db.read_one("SELECT * FROM fights WHERE id = ?", fight)
+        return _pairing(row) if row else None
+
+    async def transcript(self, fight: str) -> Transcript | None:
+        """Of a finished fight. A live one's is in memory."""
+        sql = f"SELECT {FIGHT_COLUMNS} FROM fights {FIGHTER_JOINS} WHERE fights.id = ?"
+        row = await self._db.read_one(sql, fight)
+        if row is None or row["reason"] is None:
+            return None
+        return Transcript(
+            fight,
+            (fighter_in(row, 0), fighter_in(row, 1)),
+            format_of(row["first_to"], row["rounds"]),
+            (row["score0"], row["score1"]),
+            [] if row["pruned"] else await self._rounds(row),
+            row["winner"],
+            row["reason"],
+            bool(row["stopped"]),
+            bool(row["pruned"]),
+        )
+
+    async def recent_rounds(self, player: str) -> list[list[Exchange]]:
+        """The player's latest rounds from their own side, by fight, oldest first."""
+        rows = await self._db.read(_RECENT_ROUNDS.format(only=""), player)
+        return [
+            [_exchange(row, row["seat"]) for row in fight]
+            for _, fight in groupby(reversed(rows), key=lambda row: row["fight"])
+        ]
+
+    async def past_for_bots(self, player: str) -> list[Exchange]:
+        """What the bots remember of a player, from the bots' side, oldest first."""
+        rows = await self._db.read(_RECENT_ROUNDS.format(only="AND remembered"), player)
+        return [_exchange(row, 1) for row in reversed(rows)]
+
+    async def _rounds(self, fight: sqlite3.Row) -> list[Round]:
+        sql = "SELECT round, move0, move1, salt0, salt1 FROM rounds WHERE fight = ? ORDER BY round"
+        return [
+            Round.of(fight["id"], number, (MOVES[move0], MOVES[move1]), (_hex(salt0), _hex(salt1)))
+            for number, move0, move1, salt0, salt1 in await self._db.read(sql, fight["number"])
+        ]
+
+
+def _pairing(row: sqlite3.Row) -> Pairing:
+    return Pairing(
+        row["id"],
+        (row["player0"],) if row["bot"] else (row["player0"], row["player1"]),
+        row["bot"],
+        format_of(row["first_to"], row["rounds"]),
+        bool(row["listed"]),
+        bool(row["remembered"]),
+    )
+
+
+_EXCHANGES = {
+    (LETTERS[mine], LETTERS[theirs]): Exchange(mine, theirs)
+    for mine in LETTERS
+    for theirs in LETTERS
+    if mine and theirs
+}
+
+
+def _exchange(row: sqlite3.Row, seat: int) -> Exchange:
+    _, _, *moves = row
+    return _EXCHANGES[moves[seat], moves[1 - seat]]
+
+
+def _hex(salt: bytes | None) -> str | None:
+    return salt.hex() if salt else None

@@ -1,0 +1,31 @@
+"""How the game's values are written in columns."""
+
+import sqlite3
+
+from ...game.rules import Move, Seat
+from ...game.scoring import FirstTo, Format
+from ...game.transcript import FighterInfo
+from ..names import DELETED
+
+LETTERS: dict[Move | None, str | None] = {None: None, **{move: move[0] for move in Move}}
+MOVES = {letter: move for move, letter in LETTERS.items()}
+
+# What `fighter_in` needs from a query on `fights`.
+FIGHT_COLUMNS = "fights.*, p0.name AS name0, p0.bot AS bot0, p1.name AS name1, p1.bot AS bot1"
+FIGHTER_JOINS = """LEFT JOIN players p0 ON p0.id = fights.player0
+                   LEFT JOIN players p1 ON p1.id = fights.player1"""
+
+
+def format_columns(format_: Format) -> tuple[int | None, int | None]:
+    return (format_.first_to, None) if isinstance(format_, FirstTo) else (None, format_.rounds)
+
+
+def player_info(id_: str, name: str | None, bot: int | None) -> FighterInfo:
+    """A player as a left join finds them, or doesn't."""
+    return FighterInfo(name, bool(bot), id_) if name else FighterInfo(DELETED, bot=False)
+
+
+def fighter_in(fight: sqlite3.Row, seat: Seat) -> FighterInfo:
+    if seat and fight["bot"]:
+        return FighterInfo(fight["bot"], bot=True)
+    return player_info(fight[f"player{seat}"], fight[f"name{seat}"], fight[f"bot{seat}"])

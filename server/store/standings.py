@@ -1,0 +1,99 @@
+"""Leaderboards, profiles and history, shaped as the JSON routes give them."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+
+from ...game.messages import PlayerInfo
+from ...game.rules import other
+from ...game.scoring import format_of
+from ...game.transcript import FighterInfo
+from .database import Database
+from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, fighter_in, player_info
+
+Json = dict[str, object]
+
+PAGE_SIZE = 20
+
+_LEADERS = """
+    SELECT id, name, rating, wins, losses, draws FROM ratings CROSS JOIN players ON id = player
+    WHERE NOT banned ORDER BY rating DESC LIMIT 50"""
+_BOT_RECORDS = """
+    SELECT value AS name, coalesce(wins, 0) AS wins, coalesce(losses, 0) AS losses,
+           coalesce(draws, 0) AS draws, coalesce(rounds_won, 0) AS rounds_won,
+           coalesce(rounds_lost, 0) AS rounds_lost
+    FROM json_each(?) LEFT JOIN bot_records ON bot = value ORDER BY key"""
+_PLAYER = "SELECT name, bot, rating FROM players LEFT JOIN ratings ON player = id WHERE id = ?"
+_RECORD = """
+    SELECT coalesce(sum(wins), 0) AS wins, coalesce(sum(losses), 0) AS losses,
+           coalesce(sum(draws), 0) AS draws
+    FROM head_to_head WHERE player = ?"""
+_RATINGS = """
+    SELECT ended_at AS at, rating FROM results CROSS JOIN fights ON number = fight
+    WHERE player = ? AND rating IS NOT NULL ORDER BY fight DESC LIMIT 200"""
+_OPPONENTS = """
+    SELECT met.*, name, bot FROM (
+        SELECT * FROM head_to_head WHERE player = ? ORDER BY wins + losses + draws DESC LIMIT 20
+    ) AS met LEFT JOIN players ON id = opponent ORDER BY wins + losses + draws DESC"""
+_HISTORY = f"""
+    SELECT {FIGHT_COLUMNS}, seat, outcome
+    FROM results CROSS JOIN fights ON number = fight {FIGHTER_JOINS}
+    WHERE player = ? AND fight < ? ORDER BY fight DESC LIMIT {PAGE_SIZE + 1}"""
+
+
+class Standings:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def leaders(self) -> list[Json]:
+        return [_as_json(row) for row in await self._db.read(_LEADERS)]
+
+    async def bot_records(self, bots: Iterable[str]) -> list[Json]:
+        return [_as_json(row) for row in await self._db.read(_BOT_RECORDS, json.dumps([*bots]))]
+
+    async def profile(self, player: str) -> Json | None:
+        if (row := await self._db.read_one(_PLAYER, player)) is None:
+            return None
+        (record,) = await self._db.read(_RECORD, player)
+        return {
+            "player": PlayerInfo(player, row["name"], bool(row["bot"])),
+            "rating": row["rating"],
+            "record": _as_json(record),
+            "ratings": [_as_json(row) for row in reversed(await self._db.read(_RATINGS, player))],
+            "opponents": [_meeting(row) for row in await self._db.read(_OPPONENTS, player)],
+        }
+
+    async def history(self, player: str, before: int | None, *, own: bool) -> Json | None:
+        """Only the player's `own` history has the ids of unlisted fights."""
+        if await self._db.read_one(_PLAYER, player) is None:
+            return None
+        rows = await self._db.read(_HISTORY, player, 2**62 if before is None else before)
+        return {
+            "fights": [_past_fight(row, own) for row in rows[:PAGE_SIZE]],
+            "next": rows[PAGE_SIZE - 1]["number"] if len(rows) > PAGE_SIZE else None,
+        }
+
+
+def _as_json(row: sqlite3.Row) -> Json:
+    return dict(zip(row.keys(), row, strict=True))
+
+
+def _meeting(row: sqlite3.Row) -> Json:
+    if row["built_in"]:
+        opponent = FighterInfo(row["opponent"], bot=True)
+    else:
+        opponent = player_info(row["opponent"], row["name"], row["bot"])
+    return {"opponent": opponent, **{key: row[key] for key in ("wins", "losses", "draws")}}
+
+
+def _past_fight(row: sqlite3.Row, own: bool) -> Json:
+    seat = row["seat"]
+    return {
+        "fight": row["id"] if own or row["listed"] else None,
+        "at": row["ended_at"],
+        "opponent": fighter_in(row, other(seat)),
+        "format": format_of(row["first_to"], row["rounds"]),
+        "score": (row[f"score{seat}"], row[f"score{other(seat)}"]),
+        "outcome": row["outcome"],
+        "reason": row["reason"],
+    }

@@ -1,0 +1,154 @@
+"""The one task that writes, committing in groups."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import aiosqlite
+
+log = logging.getLogger(__name__)
+
+Statement = tuple[str, Sequence[object]]
+
+# In a statement, stands for a VALUES list with a row for each time that it is queued. SQLite then
+# takes a whole group in one step, where `executemany` would contend for the GIL at every row.
+ROWS = "<rows>"
+_MAX_ROWS = 1000
+
+# Under load a commit waits for company: this long for each live fight, up to the maximum.
+_WAIT_PER_FIGHT = 0.00005
+_MAX_WAIT = 0.005
+
+_RETRY_AFTER = 0.2
+_PASSING_FAULTS = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_NOMEM,
+    sqlite3.SQLITE_PROTOCOL,
+    sqlite3.SQLITE_READONLY,
+}
+
+
+class _Write(NamedTuple):
+    statements: Sequence[Statement]
+    committed: asyncio.Future[None]
+
+
+class Writer:
+    """`fault` says why nothing can be stored just now, and is None when all is well."""
+
+    def __init__(self, db: aiosqlite.Connection, on_commit: Callable[[float], None]) -> None:
+        self.fault: str | None = None
+        self.live_fights = 0
+        self._db = db
+        self._on_commit = on_commit
+        self._loop = asyncio.get_running_loop()
+        self._queue: list[_Write] = []
+        self._has_work = asyncio.Event()
+        self._closing = False
+        self._task = asyncio.create_task(self._run())
+
+    def write(self, *statements: Statement) -> asyncio.Future[None]:
+        """Queue statements for one transaction. The future is done once they are on disk.
+
+        A group is reordered to run like statements together, so await a write before you queue
+        one that depends on it.
+        """
+        committed = self._loop.create_future()
+        self._queue.append(_Write(statements, committed))
+        self._has_work.set()
+        return committed
+
+    async def close(self) -> None:
+        """Give what is queued one last try."""
+        self._closing = True
+        self._has_work.set()
+        await self._task
+
+    async def _run(self) -> None:
+        while self._queue or not self._closing:
+            await self._has_work.wait()
+            self._has_work.clear()
+            group, self._queue = self._queue, []
+            began = self._loop.time()
+            await self._commit(group)
+            took = self._loop.time() - began
+            if any(write.statements for write in group):
+                self._on_commit(took)
+            wait = min(self.live_fights * _WAIT_PER_FIGHT, _MAX_WAIT) - took
+            if wait >= 0.001:
+                await asyncio.sleep(wait)
+            if self._closing:
+                self._has_work.set()
+
+    async def _commit(self, group: list[_Write]) -> None:
+        try:
+            await self._persist(group)
+        except Exception as error:
+            if len(group) > 1 and not self._closing:
+                # One bad write, such as a name that was just taken, must not fail the others.
+                for write in group:
+                    await self._commit([write])
+                return
+            for write in group:
+                if not write.committed.done():
+                    write.committed.set_exception(error)
+        else:
+            for write in group:
+                if not write.committed.done():
+                    write.committed.set_result(None)
+
+    async def _persist(self, group: list[_Write]) -> None:
+        """Outlast a lock or a full disk."""
+        steps = _merge(group)
+        while True:
+            try:
+                await self._transact(steps)
+                break
+            except sqlite3.OperationalError as error:
+                if self._closing or error.sqlite_errorcode & 0xFF not in _PASSING_FAULTS:
+                    raise
+                if self.fault is None:
+                    log.warning("storing has stopped; fights wait", extra={"cause": str(error)})
+                self.fault = str(error)
+            await asyncio.sleep(_RETRY_AFTER)
+        if self.fault is not None:
+            log.info("storing works again")
+            self.fault = None
+
+    async def _transact(self, steps: list[tuple[str, list[Sequence[object]]]]) -> None:
+        if len(steps) == 1 and len(steps[0][1]) == 1:
+            # A lone statement is its own transaction, which saves two trips to the thread.
+            await self._db.execute_fetchall(steps[0][0], steps[0][1][0])
+            return
+        try:
+            await self._db.execute_fetchall("BEGIN IMMEDIATE")
+            for sql, rows in steps:
+                await self._db.executemany(sql, rows)
+            await self._db.commit()
+        except Exception:
+            await self._db.rollback()
+            raise
+
+
+def _merge(group: list[_Write]) -> list[tuple[str, list[Sequence[object]]]]:
+    rows_by_sql: dict[str, list[Sequence[object]]] = {}
+    for write in group:
+        for sql, row in write.statements:
+            rows_by_sql.setdefault(sql, []).append(row)
+    steps: list[tuple[str, list[Sequence[object]]]] = []
+    for sql, rows in rows_by_sql.items():
+        if ROWS not in sql:
+            steps.append((sql, rows))
+            continue
+        for start in range(0, len(rows), _MAX_ROWS):
+            some = rows[start : start + _MAX_ROWS]
+            values = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
+            steps.append((sql.replace(ROWS, f"VALUES {values}"), [list(chain(*some))]))
+    return steps
