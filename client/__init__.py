@@ -1,0 +1,20 @@
+"""An async client for a Throwdown lobby. See docs/python.md."""
+
+from ..game import messages
+from .client import Client
+from .errors import ClientError, RefusedError, UnreachableError
+from .fight_view import FightView
+from .notices import Disconnected, Event, RoundRestarted, SealMismatch
+
+__all__ = [
+    "Client",
+    "ClientError",
+    "Disconnected",
+    "Event",
+    "FightView",
+    "RefusedError",
+    "RoundRestarted",
+    "SealMismatch",
+    "UnreachableError",
+    "messages",
+]

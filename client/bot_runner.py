@@ -1,0 +1,124 @@
+"""Keeps an outsider's bot in a lobby. The bot runs here: the server gets only its throws."""
+
+import asyncio
+from collections.abc import Callable
+
+from ..game import messages
+from ..game.rules import Fighter
+from . import wording
+from .client import Client
+from .fight_view import FightView
+from .notices import Disconnected, Event, RoundRestarted, SealMismatch
+from .opening import Opening, Search
+
+
+class BotRunner:
+    """Accepts direct challenges in the order they came, and else looks for its opening's fight."""
+
+    def __init__(
+        self,
+        client: Client,
+        build: Callable[[], Fighter],
+        opening: Opening | None,
+        say: Callable[[str], None],
+    ) -> None:
+        self._client = client
+        self._build = build
+        self._opening = opening
+        self._search = opening and Search(client, opening)
+        self._say = say
+        self._seated: tuple[FightView, Fighter] | None = None
+        self._challenges: list[str] = []
+        self._accepting: str | None = None
+
+    async def run(self, fights: int | None) -> None:
+        """Returns after that many fights. A bot that raises resigns, and its error is raised."""
+        fought = 0
+        async for event in self._client:
+            if isinstance(event, messages.FightEnded) and event.fight in self._client.fights:
+                fight = self._client.fights[event.fight]
+                self._say(
+                    " ".join([*wording.aftermath(fight, event), wording.result(fight, event)])
+                )
+                fought += 1
+                if fought == fights:
+                    return
+            self._report(event)
+            await self._take_turn(event)
+            await self._find_fights(event)
+
+    @property
+    def _free(self) -> bool:
+        fight = self._client.fight
+        return fight is None or fight.result is not None
+
+    def _report(self, event: Event) -> None:
+        match event:
+            case messages.Welcome():
+                self._say(f"{event.player.name} is in the lobby at {event.link}")
+            case Disconnected():
+                self._say(wording.RECONNECTING)
+            case RoundRestarted():
+                self._say(wording.restarted(event.round))
+            case SealMismatch():
+                self._say(wording.mismatch(event.round))
+            case _:
+                pass
+
+    async def _take_turn(self, event: Event) -> None:
+        fight = self._client.fight
+        if not fight or not isinstance(event, messages.RoundStarted) or not fight.can_throw:
+            return
+        clock = asyncio.timeout(fight.seconds_left)
+        try:
+            if not self._seated or self._seated[0] is not fight:
+                self._say(wording.matchup(fight))
+                self._seated = fight, self._build()
+            async with clock:
+                move = await self._seated[1].choose_move(fight.exchanges)
+        except Exception:
+            if clock.expired():
+                self._say(f"Round {fight.round}: the clock ran out before the bot chose.")
+                return
+            await self._client.resign()
+            raise
+        await self._client.throw(move)
+
+    async def _find_fights(self, event: Event) -> None:
+        match event:
+            case messages.Welcome():
+                self._challenges, self._accepting = [], None
+                if event.fight is None:
+                    await self._move_on()
+            case messages.Challenged():
+                self._challenges.append(event.challenge)
+                await self._accept_next()
+            case messages.FightJoined():
+                self._drop(event.challenge)
+                self._accepting = None
+                if self._opening and self._opening.kind == "accept":
+                    self._search = None  # An invite is good for one fight.
+            case messages.FightEnded():
+                await self._move_on()
+            case messages.Error(request="accept") if self._accepting:
+                self._drop(self._accepting)
+                self._accepting = None
+                await self._move_on()
+            case messages.ChallengeClosed() if event.challenge in self._challenges:
+                self._drop(event.challenge)
+            case _:
+                if self._search and self._free and (news := await self._search.follow(event)):
+                    self._say(news)
+
+    async def _move_on(self) -> None:
+        await self._accept_next()
+        if self._search and self._free and not self._accepting:
+            await self._search.start()
+
+    async def _accept_next(self) -> None:
+        if self._challenges and self._free and not self._accepting:
+            self._accepting = self._challenges[0]
+            await self._client.accept(self._accepting)
+
+    def _drop(self, challenge: str | None) -> None:
+        self._challenges = [other for other in self._challenges if other != challenge]

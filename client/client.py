@@ -1,0 +1,198 @@
+"""A player in a lobby: requests go out through methods, and events come in by iterating."""
+
+from collections import deque
+from collections.abc import Mapping
+from typing import Self
+
+from ..game import requests
+from ..game.messages import Account, Error, FightJoined, PlayerInfo, Welcome
+from ..game.rules import Move
+from .address import parse_address
+from .connection import Connection
+from .fight_view import FightMessage, FightView, TrackedFight
+from .notices import Disconnected, Event, Notice
+
+
+class Client:
+    """Use it with `async with`, and read its events with `async for`.
+
+    A request returns False if it could not be sent, and none is kept for later. The lobby's answer,
+    or an `Error`, arrives as an event. `player` and `token` are set on entering.
+    """
+
+    player: PlayerInfo
+    token: str
+
+    def __init__(
+        self,
+        url: str,
+        *,
+        name: str | None = None,
+        token: str | None = None,
+        password: str | None = None,
+        bot: bool = False,
+    ) -> None:
+        address = parse_address(url)
+        hello = requests.Hello(name, token, password, bot, address.url)
+        self._connection = Connection(address, hello)
+        self._notices = deque[Notice]()
+        self._last_word: Exception | None = None
+        self._welcome: Welcome | None = None
+        self._fight: TrackedFight | None = None
+        self._fights: dict[str, TrackedFight] = {}
+        self._watching = set[str]()
+        self._watching_lobby = False
+
+    async def __aenter__(self) -> Self:
+        welcome = await self._connection.open()
+        self.player, self.token = welcome.player, welcome.token
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._connection.close()
+        self._connection.inbox.put_nowait(StopAsyncIteration())
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Event:
+        if self._notices:
+            return self._notices.popleft()
+        event = self._last_word or await self._connection.inbox.get()
+        if isinstance(event, Exception):
+            self._last_word = event
+            raise event
+        await self._follow(event)
+        return event
+
+    @property
+    def connected(self) -> bool:
+        return self._connection.welcome is not None
+
+    @property
+    def fight(self) -> FightView | None:
+        """The player's live fight, or else their last one."""
+        return self._fight
+
+    @property
+    def fights(self) -> Mapping[str, FightView]:
+        """By id, with those being watched. A finished one is dropped when another is joined."""
+        return self._fights
+
+    async def challenge(
+        self,
+        *,
+        to: str | None = None,
+        bot: str | None = None,
+        invite: bool = False,
+        first_to: int | None = None,
+        rounds: int | None = None,
+    ) -> bool:
+        """Challenge a player, a built-in bot or the holder of a link. With none, anyone."""
+        return await self._send(requests.Challenge(to, bot, invite or None, first_to, rounds))
+
+    async def accept(self, challenge: str) -> bool:
+        return await self._send(requests.Accept(challenge))
+
+    async def decline(self, challenge: str) -> bool:
+        return await self._send(requests.Decline(challenge))
+
+    async def cancel(self, challenge: str) -> bool:
+        return await self._send(requests.Cancel(challenge))
+
+    async def skip_wait(self, challenge: str) -> bool:
+        """Have the watcher take your challenge now."""
+        return await self._send(requests.SkipWait(challenge))
+
+    async def throw(self, move: Move | str) -> bool:
+        """Throw in the round last read. Returns False unless `fight.can_throw`."""
+        move, fight = Move(move), self._fight
+        # A throw decided on an earlier socket's news could land in a restarted round.
+        if not fight or not fight.can_throw or self._welcome is not self._connection.welcome:
+            return False
+        fight.note_throw(move)
+        return await self._send(requests.Throw(fight.id, fight.round, move))
+
+    async def resign(self) -> bool:
+        return self._fight is not None and await self._send(requests.Resign(self._fight.id))
+
+    async def rematch(self) -> bool:
+        return self._fight is not None and await self._send(requests.Rematch(self._fight.id))
+
+    async def emote(self, emote: requests.Emote) -> bool:
+        fight = self._fight
+        return fight is not None and await self._send(requests.SendEmote(fight.id, emote))
+
+    async def watch(self, fight: str) -> bool:
+        self._watching.add(fight)
+        return await self._send(requests.Watch(fight))
+
+    async def unwatch(self, fight: str) -> bool:
+        self._watching.discard(fight)
+        if self._fights.get(fight) is not self._fight:
+            self._fights.pop(fight, None)
+        return await self._send(requests.Unwatch(fight))
+
+    async def watch_lobby(self, on: bool = True) -> bool:
+        self._watching_lobby = on
+        return await self._send(requests.WatchLobby(on))
+
+    async def rename(self, name: str) -> bool:
+        return await self._send(requests.Rename(name))
+
+    async def remember(self, on: bool) -> bool:
+        """Choose whether the built-in bots learn from your earlier fights."""
+        return await self._send(requests.Remember(on))
+
+    async def forget(self) -> bool:
+        """Have the built-in bots forget your fights so far."""
+        return await self._send(requests.Forget())
+
+    async def delete_account(self) -> bool:
+        return await self._send(requests.DeleteAccount())
+
+    async def ping(self) -> bool:
+        """Its `Pong` comes after all that the lobby had already said."""
+        return await self._send(requests.Ping())
+
+    async def _send(self, request: requests.Request) -> bool:
+        return await self._connection.send(request)
+
+    async def _follow(self, event: Event) -> None:
+        match event:
+            case Welcome():
+                returning = self._welcome is not None
+                self._welcome, self.player, self.token = event, event.player, event.token
+                if returning:
+                    await self._catch_up(event)
+            case Account():
+                self.player = event.player
+            case Disconnected():
+                for fight in self._fights.values():
+                    fight.pause()
+            case FightJoined() if event.fight not in self._fights:
+                self._join(event)
+            # A wrong round is an earlier one, whose throw is already forgotten.
+            case Error(request="throw") if self._fight and event.code != "wrong_round":
+                self._fight.note_refused_throw()
+            case _ if isinstance(event, FightMessage) and event.fight in self._fights:
+                self._notices += self._fights[event.fight].follow(event)
+            case _:
+                pass
+
+    def _join(self, joined: FightJoined) -> None:
+        fight = TrackedFight(joined)
+        if joined.seat is not None and joined.fight not in self._watching:
+            self._fight = fight
+        for old in [old for old in self._fights.values() if old.result and old is not self._fight]:
+            del self._fights[old.id]
+            self._watching.discard(old.id)
+        self._fights[fight.id] = fight
+
+    async def _catch_up(self, welcome: Welcome) -> None:
+        """Watching again also brings the result of a fight that ended while we were away."""
+        for fight in list(self._fights.values()):
+            if not fight.result and fight.id != welcome.fight:
+                await self._send(requests.Watch(fight.id))
+        if self._watching_lobby:
+            await self._send(requests.WatchLobby())

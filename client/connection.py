@@ -1,0 +1,180 @@
+"""One player's socket to a lobby, which comes back by itself."""
+
+import asyncio
+import contextlib
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+
+from websockets import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
+from websockets.asyncio.client import ClientConnection, connect
+
+from ..game.messages import PROTOCOL, Error, Message, SignedOut, Welcome
+from ..game.requests import Hello, Request
+from .address import Address
+from .errors import RefusedError, UnreachableError, unreachable
+from .notices import Disconnected
+from .wire import decode, encode
+
+LONGEST_RETRY = 5.0
+WELCOME_TIMEOUT = 15.0
+# A socket that has gone silent is noticed within the sum of these, well inside a round clock.
+PING_INTERVAL = 4.0
+PING_TIMEOUT = 6.0
+MAX_FRAME_BYTES = 8 << 20
+
+TRY_LATER = frozenset({"rate_limited", "too_many_connections", "unavailable"})
+
+_SIGN_OUTS = {
+    "deleted": "This player's account was deleted.",
+    "banned": "The host has banned this player.",
+    "token_replaced": "The host has replaced this player's token. Ask them for the new one.",
+}
+
+
+def retry_delays(dice: random.Random) -> Iterator[float]:
+    """Jittered, so that a restarted server isn't met by everyone at once."""
+    ceiling = 0.25
+    while True:
+        yield dice.uniform(ceiling / 2, ceiling)
+        ceiling = min(ceiling * 2, LONGEST_RETRY)
+
+
+class Connection:
+    """Queues all that arrives. An error in the queue is the last thing in it."""
+
+    def __init__(self, address: Address, hello: Hello) -> None:
+        self.inbox = asyncio.Queue[Message | Disconnected | Exception]()
+        # The one that began the present socket's stay, or None between sockets.
+        self.welcome: Welcome | None = None
+        self._address = address
+        self._hello = hello
+        self._socket: ClientConnection | None = None
+        self._reader: asyncio.Task[None] | None = None
+
+    async def open(self) -> Welcome:
+        """Only this first attempt raises for a server that is down."""
+        socket, welcome = await self._sign_in()
+        self._reader = asyncio.create_task(self._stay_connected(socket))
+        return welcome
+
+    async def close(self) -> None:
+        if self._reader:
+            self._reader.cancel()
+            await asyncio.wait([self._reader])
+        self.welcome = None
+        if self._socket:
+            await self._socket.close()
+
+    async def send(self, request: Request) -> bool:
+        if self._socket and self.welcome:
+            with contextlib.suppress(ConnectionClosed):
+                await self._socket.send(encode(request))
+                return True
+        return False
+
+    async def _stay_connected(self, socket: ClientConnection) -> None:
+        try:
+            while True:
+                with contextlib.suppress(ConnectionClosed, ValueError):
+                    async for frame in socket:
+                        self._deliver(decode(frame))
+                self.welcome = None
+                self.inbox.put_nowait(Disconnected())
+                await socket.close()
+                socket = await self._come_back()
+        except Exception as error:
+            self.welcome = None
+            self.inbox.put_nowait(error)
+
+    def _deliver(self, messages: list[Message]) -> None:
+        for message in messages:
+            self.inbox.put_nowait(message)
+            if isinstance(message, SignedOut):
+                raise RefusedError(message.reason, _SIGN_OUTS[message.reason])
+
+    async def _come_back(self) -> ClientConnection:
+        loop = asyncio.get_running_loop()
+        delays = retry_delays(random.Random())
+        last_try = loop.time()
+        while True:
+            await asyncio.sleep(last_try + next(delays) - loop.time())
+            last_try = loop.time()
+            try:
+                socket, _ = await self._sign_in()
+            except UnreachableError:
+                continue
+            except RefusedError as error:
+                if error.code not in TRY_LATER:
+                    raise
+            else:
+                return socket
+
+    async def _sign_in(self) -> tuple[ClientConnection, Welcome]:
+        self._socket = socket = await self._dial()
+        try:
+            welcome, rest = await self._greet(socket)
+            self._hello = replace(self._hello, token=welcome.token)
+            self._deliver([welcome, *rest])
+        except BaseException:
+            await socket.close()
+            raise
+        self.welcome = welcome
+        return socket, welcome
+
+    async def _dial(self) -> ClientConnection:
+        url = self._address.url
+        try:
+            return await connect(
+                self._address.socket_url,
+                proxy=None if self._address.on_this_machine else True,
+                compression=None,
+                open_timeout=LONGEST_RETRY,
+                ping_interval=PING_INTERVAL,
+                ping_timeout=PING_TIMEOUT,
+                close_timeout=1,
+                max_size=MAX_FRAME_BYTES,
+            )
+        except InvalidStatus as error:
+            raise unreachable(url, _explain_status(error.response.status_code)) from error
+        except InvalidURI as error:
+            raise unreachable(url, f"it redirects to {error.uri}, so try that") from error
+        # ImportError: the environment names a SOCKS proxy, which needs another package.
+        except (OSError, WebSocketException, ValueError, ImportError) as error:
+            raise unreachable(url, error) from error
+
+    async def _greet(self, socket: ClientConnection) -> tuple[Welcome, list[Message]]:
+        url = self._address.url
+        try:
+            async with asyncio.timeout(WELCOME_TIMEOUT):
+                # A full lobby says why and hangs up, perhaps before it is greeted.
+                with contextlib.suppress(ConnectionClosed):
+                    await socket.send(encode(self._hello))
+                while not (messages := decode(await socket.recv())):
+                    pass
+        except TimeoutError as error:
+            raise unreachable(url, error) from error
+        except ConnectionClosed as error:
+            raise unreachable(url, "it closed the connection") from error
+        except ValueError:
+            messages = []
+        match messages:
+            case [Welcome(protocol=version), *_] if version != PROTOCOL:
+                raise RefusedError(
+                    "bad_protocol",
+                    f"{url} speaks protocol {version}, and this client speaks {PROTOCOL}.",
+                )
+            case [Welcome() as welcome, *rest]:
+                return welcome, rest
+            case [Error(code=code, message=message), *_]:
+                raise RefusedError(code, message)
+            case _:
+                raise unreachable(url, "what answered is not a Throwdown lobby")
+
+
+def _explain_status(status: int) -> str:
+    if status == 404:
+        return "there is no lobby at that path (HTTP 404)"
+    if status in (200, 400, 426):
+        return f"it is not a lobby, or a proxy drops the Upgrade header (HTTP {status})"
+    return f"it answered HTTP {status}"

@@ -1,0 +1,95 @@
+"""Getting the fight that a command line asked for."""
+
+import asyncio
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from ..game.messages import (
+    ChallengeClosed,
+    Challenged,
+    ChallengeHeld,
+    ChallengeOpened,
+    Error,
+    Pong,
+)
+from ..game.scoring import Format
+from . import wording
+from .client import Client
+from .connection import TRY_LATER
+from .errors import RefusedError
+from .notices import Event
+
+RETRY_SECONDS = 2
+
+Kind = Literal["open", "player", "bot", "invite", "accept", "watch"]
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """`target` is the name of a player or a bot, an invite's code, or a fight's id."""
+
+    kind: Kind
+    format: Format
+    target: str = ""
+
+    async def send(self, client: Client) -> bool:
+        if self.kind == "accept":
+            return await client.accept(self.target)
+        if self.kind == "watch":
+            return await client.watch(self.target)
+        return await client.challenge(
+            to=self.target if self.kind == "player" else None,
+            bot=self.target if self.kind == "bot" else None,
+            invite=self.kind == "invite",
+            **asdict(self.format),
+        )
+
+
+class Search:
+    """Keeps an opening alive, across drops and rate limits, for a player with no lobby screen."""
+
+    def __init__(self, client: Client, opening: Opening) -> None:
+        self._client = client
+        self._opening = opening
+        self._request = opening.kind if opening.kind in ("accept", "watch") else "challenge"
+        self._challenge: str | None = None
+        self._sent = False
+
+    async def start(self) -> None:
+        """Call whenever the player is free: after a welcome, or after a fight."""
+        # Until the pong, the lobby may be repeating challenges from an earlier run.
+        self._sent = False
+        await self._client.ping()
+
+    async def follow(self, event: Event) -> str | None:
+        """Returns news for the player. Raises RefusedError if there will be no fight."""
+        opening, proven = self._opening, self._challenge is not None
+        match event:
+            case Pong() if not self._sent:
+                self._sent = True
+                # An invite outlives a drop, and another would spoil the link that was given out.
+                if not (proven and opening.kind == "invite"):
+                    await opening.send(self._client)
+            case ChallengeOpened() if self._sent:
+                self._challenge = event.challenge
+                return wording.waiting(event, event.seconds_left)
+            case ChallengeHeld() if self._sent and opening.kind == "accept":
+                self._challenge = event.challenge
+                return wording.held(event, self._client.player)
+            case Challenged() if opening.kind == "open" and event.format == opening.format:
+                await self._client.accept(event.challenge)
+            # We cancel our own challenge by sending it again.
+            case ChallengeClosed() if event.challenge == self._challenge and (
+                event.reason != "cancelled" or opening.kind == "accept"
+            ):
+                raise RefusedError(event.reason, wording.closed(event))
+            case Error() if event.request == self._request:
+                # After a restart, the player whom we challenged may not be back yet.
+                away = proven and opening.kind == "player" and event.code == "not_found"
+                if not away and event.code not in TRY_LATER:
+                    raise RefusedError(event.code, event.message)
+                await asyncio.sleep(RETRY_SECONDS)
+                await self.start()
+            case _:
+                pass
+        return None

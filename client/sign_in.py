@@ -1,0 +1,89 @@
+"""Getting a player ready, before any game begins."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from ..game.messages import Account, Error, FightEnded, FightJoined, Welcome
+from .client import Client
+from .errors import RefusedError, UnreachableError
+from .identity import TokenFile
+from .notices import Disconnected, Event
+
+
+@dataclass(frozen=True, slots=True)
+class Login:
+    """What the command line asked for. None leaves a thing as it is."""
+
+    password: str | None = None
+    token: str | None = None
+    name: str | None = None
+    bot: bool = False
+    remember: bool | None = None
+    forget: bool = False
+
+    def client(self, url: str) -> Client:
+        return Client(url, name=self.name, token=self.token, password=self.password, bot=self.bot)
+
+
+async def sign_in(
+    url: str, login: Login, saved: TokenFile | None, warn: Callable[[str], None]
+) -> Login:
+    """Settle the account on a connection of its own, and return the login that gets back in."""
+    token = login.token or (saved.read() if saved else None)
+    try:
+        token = await _settle(url, replace(login, token=token), saved, warn)
+    except RefusedError as error:
+        if error.code != "bad_token" or login.token:
+            raise
+        token = await _settle(url, login, saved, warn)
+        warn("This lobby no longer knows your saved token, so you are a new player here.")
+    return Login(login.password, token)
+
+
+async def leave_old_fight(client: Client) -> None:
+    """Resign the fight, if any, that the player was in on connecting."""
+    async for event in client:
+        match _checked(event, "resign"):
+            case Welcome(fight=None) | FightEnded():
+                return
+            case FightJoined():
+                await client.resign()
+            case _:
+                pass
+
+
+async def _settle(
+    url: str, login: Login, saved: TokenFile | None, warn: Callable[[str], None]
+) -> str:
+    async with login.client(url) as client:
+        if login.bot and not client.player.bot:
+            raise RefusedError("not_a_bot", "That token is a person's. A bot needs its own.")
+        if saved:
+            try:
+                saved.write(client.token)
+            except OSError as error:
+                warn(f"Your identity will not be kept. {saved.path}: {error.strerror}.")
+        if login.token and login.name is not None and login.name != client.player.name:
+            await client.rename(login.name)
+            await _confirmation(client)
+        if login.remember is not None:
+            await client.remember(login.remember)
+            await _confirmation(client)
+        if login.forget:
+            await client.forget()
+            await _confirmation(client)
+        return client.token
+
+
+async def _confirmation(client: Client) -> None:
+    async for event in client:
+        if isinstance(_checked(event, "rename", "remember", "forget"), Account):
+            return
+
+
+def _checked(event: Event, *requests: str) -> Event:
+    if isinstance(event, Error) and event.request in requests:
+        raise RefusedError(event.code, event.message)
+    if isinstance(event, Disconnected):
+        raise UnreachableError("The connection was lost while signing in. Try again.")
+    return event

@@ -1,0 +1,1 @@
+"""Playing from a terminal: the full-screen game, and plain mode."""

@@ -1,0 +1,113 @@
+"""Parts that the screens share. Text reaches them as `Content`, so it is never read as markup."""
+
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple, TypeVar, cast
+
+from textual.app import App, RenderResult
+from textual.content import Content
+from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from ..text import printable
+from .session import Session
+
+Answer = TypeVar("Answer")
+
+
+def styled(text: object, style: str = "") -> Content:
+    return Content.styled(printable(text), style)
+
+
+class Panel(Widget):
+    """Shows what its function draws, as of the last refresh."""
+
+    def __init__(self, draw: Callable[[], Content], id_: str) -> None:
+        super().__init__(id=id_)
+        self._draw = draw
+
+    def render(self) -> RenderResult:
+        return self._draw()
+
+
+class Choice(NamedTuple):
+    key: str
+    label: Content
+    hint: str
+    act: Callable[[], Awaitable[object]]
+
+
+class Menu(OptionList):
+    """A titled list whose highlight stays on its choice while the list changes."""
+
+    def __init__(self, title: str, empty: str = "") -> None:
+        super().__init__(id=title.lower().replace(" ", "-"))
+        self.border_title = title
+        self._empty = empty
+        self._choices: list[Choice] | None = None
+
+    @property
+    def choice(self) -> Choice | None:
+        index = self.highlighted
+        return self._choices[index] if self._choices and index is not None else None
+
+    def show(self, choices: list[Choice], first: str | None = None) -> None:
+        before, kept = self._choices, self.choice.key if self.choice else first
+        self._choices = choices
+        if before is not None and [old[:2] for old in before] == [new[:2] for new in choices]:
+            return
+        options = [Option(choice.label) for choice in choices]
+        self.set_options(options or [Option(Content(self._empty), disabled=True)])
+        if keys := [choice.key for choice in choices]:
+            self.highlighted = keys.index(kept) if kept in keys else 0
+
+    async def on_option_list_option_selected(self) -> None:
+        if self.choice:
+            await self.choice.act()
+
+
+class GameScreen(Screen[None]):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.client = session.client
+        self.top_bar = Panel(self._draw_top_bar, "top-bar")
+
+    @property
+    def game(self) -> App[None]:
+        return cast(App[None], self.app)  # pyright: ignore[reportUnknownMemberType]
+
+    def ask(
+        self, dialog: Screen[Answer | None], then: Callable[[Answer], Awaitable[object]]
+    ) -> None:
+        """Calls `then` unless the player backs out."""
+
+        async def answered(answer: Answer | None) -> None:
+            if answer:
+                await then(answer)
+
+        self.game.push_screen(dialog, answered)
+
+    def on_mount(self) -> None:
+        self.set_interval(0.5, self.redraw_panels)
+        self.redraw()
+
+    def redraw(self) -> None:
+        self.redraw_panels()
+        self.refresh_bindings()
+
+    def redraw_panels(self) -> None:
+        for panel in self.query(Panel):
+            panel.refresh()
+
+    def _draw_top_bar(self) -> Content:
+        if self.client.connected:
+            right = styled(self.client.player.name, "bold")
+        else:
+            right = styled(" Reconnecting... ", "bold reverse $warning")
+        left = Content.assemble(
+            ("THROWDOWN  ", "bold $primary"), styled(self.session.place or "offline", "dim")
+        )
+        room = max(self.top_bar.size.width - right.cell_length - 1, 1)
+        return Content.assemble(left.truncate(room, ellipsis=True, pad=True), " ", right)

@@ -1,0 +1,143 @@
+import asyncio
+import contextlib
+import json
+import os
+import subprocess
+from dataclasses import asdict
+
+import pytest
+from websockets import ConnectionClosed
+from websockets.asyncio.server import serve
+
+from support.process import THROWDOWN
+from throwdown.client import messages
+
+PATIENCE = 60
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keeps tokens and offline games out of the real home folder."""
+    home = tmp_path / "home"
+    monkeypatch.setenv("HOME", str(home))
+    for name in list(os.environ):
+        if name.startswith(("XDG_", "THROWDOWN_")):
+            monkeypatch.delenv(name)
+    return home
+
+
+@pytest.fixture
+def run():
+    """Runs `throwdown` to its end. A traceback fails the test."""
+
+    def run(*arguments, stdin=b""):
+        done = subprocess.run(
+            [THROWDOWN, *map(str, arguments)], input=stdin, capture_output=True, timeout=PATIENCE
+        )
+        done.lines = done.stdout.decode().splitlines()
+        done.errors = done.stderr.decode().splitlines()
+        assert b"Traceback" not in done.stderr, done.stderr.decode()
+        return done
+
+    return run
+
+
+class Command:
+    """A running `throwdown`, with both outputs read as one."""
+
+    def __init__(self, process):
+        self.process = process
+        self.lines = []
+
+    def type(self, line):
+        self.process.stdin.write(f"{line}\n".encode())
+
+    async def expect(self, text):
+        async with asyncio.timeout(PATIENCE):
+            while line := await self.process.stdout.readline():
+                self.lines.append(line.decode().rstrip())
+                if text in self.lines[-1]:
+                    return self.lines[-1]
+        raise AssertionError(f"{text!r} was never said: {self.lines}")
+
+    async def finish(self):
+        async with asyncio.timeout(PATIENCE):
+            self.lines += (await self.process.stdout.read()).decode().splitlines()
+            assert not any("Traceback" in line for line in self.lines), self.lines
+            return await self.process.wait()
+
+
+@pytest.fixture
+async def start():
+    commands = []
+
+    async def start(*arguments):
+        process = await asyncio.create_subprocess_exec(
+            THROWDOWN,
+            *map(str, arguments),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        commands.append(Command(process))
+        return commands[-1]
+
+    yield start
+    for command in commands:
+        if command.process.returncode is None:
+            command.process.kill()
+        command.process.stdin.close()
+        await command.finish()
+
+
+@pytest.fixture
+def until():
+    """Reads a client's events up to the first of a kind, and returns that one."""
+
+    async def until(client, kind):
+        async with asyncio.timeout(PATIENCE):
+            async for event in client:
+                if isinstance(event, kind):
+                    return event
+        return None
+
+    return until
+
+
+class ScriptedLobby:
+    """Welcomes each caller, and otherwise says only what the test tells it to."""
+
+    def __init__(self):
+        self.requests = asyncio.Queue()
+        self.hellos = []
+        self.refusals = []
+        self.fight = None
+
+    async def handle(self, socket):
+        self.socket = socket
+        self.hellos.append(json.loads(await socket.recv()))
+        if self.refusals:
+            await self.say(messages.Error(self.refusals.pop(0), "No.", "hello"))
+            return
+        player = messages.PlayerInfo("P", "Ann")
+        await self.say(messages.Welcome(1, player, "TOKEN", self.fight, True, self.url, False))
+        with contextlib.suppress(ConnectionClosed):
+            async for frame in socket:
+                self.requests.put_nowait(json.loads(frame))
+
+    async def say(self, *said):
+        await self.socket.send(json.dumps([m if isinstance(m, dict) else asdict(m) for m in said]))
+
+    async def hear(self):
+        return await asyncio.wait_for(self.requests.get(), PATIENCE)
+
+    def drop(self):
+        self.socket.transport.abort()
+
+
+@pytest.fixture
+async def scripted():
+    lobby = ScriptedLobby()
+    async with serve(lobby.handle, "127.0.0.1", 0, close_timeout=0.1) as server:
+        lobby.url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/"
+        yield lobby
