@@ -22,6 +22,16 @@ check: .venv/dev.stamp node_modules/.stamp
 wheel-test: .venv/dev.stamp
 	.ci/wheel-test
 
+bench: .venv/bench.stamp bench/server/node_modules/.stamp
+	node bench/server/compare.js $(ARGS)
+
+bench-growth: .venv/bench.stamp bench/server/node_modules/.stamp
+	node bench/server/growth.js $(ARGS)
+
+bench/server/node_modules/.stamp: bench/server/package-lock.json
+	npm ci --prefix bench/server --silent --no-audit --no-fund
+	@touch $@
+
 pins:
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--no-annotate --no-header --quiet --upgrade --output-file constraints.txt
