@@ -44,7 +44,7 @@ class Bot(ABC):
         return move
 
     async def catch_up(self, history: Sequence[Exchange]) -> None:
-        """Learn `past`, and the rest of `history`. If cancelled, the next call goes on from there."""
+        """Learn `past` and the rest of `history`. If cancelled, the next call takes over."""
         while self._past:
             stretch = self.rounds_at_a_stretch
             rounds, self._past = self._past[:stretch], self._past[stretch:]

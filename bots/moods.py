@@ -1,12 +1,13 @@
 """How a bot feels about its last four rounds, according to a small feed-forward network."""
 
-import json
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+
+from .learning import load_weights
 
 WIN, TIE, LOSS = 1.0, 0.3, 0.0
 SCORES = {"W": WIN, "T": TIE, "L": LOSS}
@@ -34,10 +35,8 @@ EXAMPLES = {
 MOODS = tuple(EXAMPLES)
 
 # Written by bench/bots/train_moods.py.
-_WEIGHTS = {
-    name: np.array(values)
-    for name, values in json.loads((files(__package__) / "moods.json").read_bytes()).items()
-}
+WEIGHTS_FILE = Path(__file__).with_name("moods.json")
+_WEIGHTS = load_weights(WEIGHTS_FILE)
 
 
 def mood_after(scores: Sequence[float]) -> Mood:

@@ -7,7 +7,9 @@ from random import Random, SystemRandom
 
 from ..game.rules import Exchange, Fighter
 from .base import Bot
+from .champion.bot import Champion
 from .counting import Conditional0, Conditional1, Conditional2, FiveGram, Markov
+from .lstm import Lstm
 from .simple import Cycler, Dice, Grudge, Statue
 from .watcher import Watcher
 
@@ -53,15 +55,27 @@ _ENTRIES = (
     Entry("conditional-2", 3, "Plays the odds of how you react to its last move.", Conditional2),
     Entry("markov", 3, "Learns what you throw after each pair of moves.", Markov),
     Entry("five-gram", 3, "Remembers every run of five, and what came next.", FiveGram),
+    Entry("lstm", 4, "A neural network that trains on you while you play.", Lstm),
+    Entry(
+        "champion", 5, "Weighs 187 theories about you, and bets only what it can afford.", Champion
+    ),
 )
 ROSTER: Mapping[str, Entry] = {entry.name: entry for entry in _ENTRIES}
 
 
+class UnknownBotError(ValueError):
+    """Its text names the choices."""
+
+
+def find_bot(name: str) -> Entry:
+    if name not in ROSTER:
+        raise UnknownBotError(f"there is no bot named {name!r}; choose from {', '.join(ROSTER)}")
+    return ROSTER[name]
+
+
 def build_bot(name: str, *, seed: int | None = None, past: Sequence[Exchange] = ()) -> Bot:
     """`make_bot`, for callers that also need `reason` and `catch_up`."""
-    if name not in ROSTER:
-        raise ValueError(f"there is no bot named {name!r}; choose from {', '.join(ROSTER)}")
-    return ROSTER[name].build(SystemRandom() if seed is None else Random(seed), past)
+    return find_bot(name).build(SystemRandom() if seed is None else Random(seed), past)
 
 
 def make_bot(name: str, *, seed: int | None = None, past: Sequence[Exchange] = ()) -> Fighter:

@@ -3,17 +3,17 @@
 import asyncio
 from collections.abc import Sequence
 
-from ..game.rules import Exchange
-from .base import Bot, gain
+from ..game.rules import Exchange, Fighter
+from .base import gain
 
 
-async def replay(bot: Bot, rounds: Sequence[Exchange]) -> list[int]:
+async def replay(bot: Fighter, rounds: Sequence[Exchange]) -> list[int]:
     """What `bot` gains in each round, shown the rounds before it. `theirs` is its opponent."""
     gains: list[int] = []
     history: list[Exchange] = []
     for exchange in rounds:
         gains.append(gain(await bot.choose_move(history), exchange.theirs))
         history.append(exchange)
-        if len(history) % bot.rounds_at_a_stretch == 0:
+        if len(history) % 3 == 0:  # about a millisecond of the slowest bot
             await asyncio.sleep(0)
     return gains

@@ -1,6 +1,7 @@
 """A private report on how readable a player is."""
 
 import asyncio
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..game.rules import Exchange, Move
@@ -42,14 +43,19 @@ async def read_tells(fights: Fights) -> Tells:
             await asyncio.sleep(0)
             leads[name] = sum(await replay(build_bot(name, seed=seed), rounds))
     ranked = sorted(leads, key=lambda name: -leads[name])
-    beyond_luck = (
-        ranked and chance_of_lead(leads[ranked[0]], len(rounds)) * len(ranked) <= FALSE_NEMESES
-    )
     return Tells(
         rounds=len(rounds),
         moves=count_moves(fights),
         after=count_steps(fights),
         habits=habits,
         bots=[Edge(name, round(leads[name] / len(rounds), 3)) for name in ranked],
-        nemesis=ranked[0] if beyond_luck else None,
+        nemesis=find_nemesis(leads, len(rounds)),
     )
+
+
+def find_nemesis(leads: Mapping[str, int], rounds: int) -> str | None:
+    """The bot with the most net wins, unless the luckiest of so many could have as many."""
+    best = max(leads, key=lambda name: leads[name], default=None)
+    if best and chance_of_lead(leads[best], rounds) * len(leads) <= FALSE_NEMESES:
+        return best
+    return None

@@ -1,11 +1,9 @@
 """Train the mood network on its examples: python bench/bots/train_moods.py"""
 
-import json
-from pathlib import Path
-
 import numpy as np
 
 from throwdown.bots import moods
+from throwdown.bots.learning import save_weights, softmax
 
 HIDDEN_UNITS = 12
 STEPS = 20_000
@@ -30,8 +28,8 @@ def main() -> None:
     }
     for _ in range(STEPS):
         hidden = np.tanh(inputs @ weights["hidden"] + weights["hidden_bias"])
-        odds = np.exp(hidden @ weights["output"] + weights["output_bias"])
-        error = (odds / odds.sum(axis=1, keepdims=True) - targets) / len(examples)
+        chances = softmax(hidden @ weights["output"] + weights["output_bias"])
+        error = (chances - targets) / len(examples)
         hidden_error = error @ weights["output"].T * (1 - hidden**2)
         gradients = {
             "hidden": inputs.T @ hidden_error,
@@ -41,9 +39,8 @@ def main() -> None:
         }
         for name, gradient in gradients.items():
             weights[name] -= LEARNING_RATE * (gradient + WEIGHT_DECAY * weights[name])
-    path = Path(moods.__file__).with_suffix(".json")
-    path.write_text(json.dumps({name: w.round(3).tolist() for name, w in weights.items()}) + "\n")
-    print(f"wrote {path}")
+    save_weights(moods.WEIGHTS_FILE, weights)
+    print(f"wrote {moods.WEIGHTS_FILE}")
 
 
 if __name__ == "__main__":

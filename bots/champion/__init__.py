@@ -1,0 +1,1 @@
+"""The strongest bot: predictors vote, the mixer weighs them, and the bank limits the stake."""

@@ -1,0 +1,90 @@
+"""The champion's round: take a forecast, bet on it if the bank allows, and settle."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from ...game.rules import Exchange
+from ..base import INDEX, MOVES, Bot, Choice, gain
+from ..learning import Reals, load_weights, softmax
+from .bank import Bank
+from .mixer import Mixer
+from .panel import UNTWISTED, Panel
+from .predictors import PREDICTORS
+
+# Written by bench/bots/train_champion.py.
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+WEIGHTS = load_weights(WEIGHTS_FILE)
+
+# By its own move, then the opponent's.
+PAYOFFS = np.array([[gain(mine, theirs) for theirs in MOVES] for mine in MOVES], dtype=np.float32)
+
+
+class Bet(NamedTuple):
+    """`mix` is the chance that it throws each move; `chances`, that the opponent does."""
+
+    mix: Reals
+    chances: Reals
+    say: Reals
+
+
+class Champion(Bot):
+    rounds_at_a_stretch = 5
+
+    def __init__(
+        self, dice: Random, past: Sequence[Exchange] = (), weights: Mapping[str, Reals] = WEIGHTS
+    ) -> None:
+        super().__init__(dice, past)
+        self._panel = Panel(weights["crowd"])
+        self._mixer = Mixer(weights)
+        self._bank = Bank()
+        self._bet: Bet | None = None
+
+    def next_bet(self) -> Bet | None:
+        """None when it will roll the dice. It follows from the rounds alone, with no chance."""
+        if self._bet is None and self._bank.can_bet:
+            chances, say, _ = self._mixer.weigh(self._panel.ballot())
+            # Timid at first, so that no fixed opening is sure to win a short fight.
+            boldness = min(80, 8 + 2 * self._panel.rounds)
+            self._bet = Bet(softmax(boldness * (PAYOFFS @ chances)), chances, say)
+        return self._bet
+
+    def _decide(self) -> Choice:
+        bet = self.next_bet()
+        if bet is None:
+            return self._roll("had lost too many bets on you, so rolled the dice")
+        (move,) = self._dice.choices(range(3), bet.mix.tolist())
+        return Choice(MOVES[move], self._explain(bet, move))
+
+    def _learn(self, exchange: Exchange) -> None:
+        # Settling on the whole mix, and not on the move drawn from it, lets a new champion
+        # rebuild the same bank from the history.
+        bet = self.next_bet()
+        self._bank.settle(float(bet.mix @ PAYOFFS[:, INDEX[exchange.theirs]]) if bet else 0)
+        self._recall([exchange])
+
+    def _recall(self, rounds: Sequence[Exchange]) -> None:
+        for mine, theirs in rounds:
+            self._panel.learn(INDEX[theirs], INDEX[mine])
+        self._bet = None
+
+    def _start_afresh(self) -> None:
+        self._bank = Bank()
+
+    def _explain(self, bet: Bet, move: int) -> str:
+        if move != bet.mix.argmax():
+            return "saw a close call, and let the dice settle it"
+        beaten, feared = (move - 1) % 3, (move + 1) % 3
+        votes = self._panel.votes
+        backing = bet.say * (votes[UNTWISTED[beaten]] - votes[UNTWISTED[feared]])
+        twist, strongest = divmod(int(backing.argmax()), len(PREDICTORS))
+        clue, of_itself = PREDICTORS[strongest]
+        if of_itself:
+            clue = "how you answer its own habits"
+        elif twist:
+            clue = f"{clue}, with a twist"
+        odds = f"{bet.chances[beaten]:.0%} for {MOVES[beaten]}"
+        return f"gave you {odds}; its best clue was {clue}"

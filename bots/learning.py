@@ -1,0 +1,45 @@
+"""What the bots' small networks have in common."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Reals = NDArray[np.floating[Any]]
+
+
+def softmax(scores: Reals, axis: int | tuple[int, ...] = -1) -> Reals:
+    """Scores as shares that add up to one."""
+    odds = np.exp(scores - scores.max(axis=axis, keepdims=True))
+    return odds / odds.sum(axis=axis, keepdims=True)
+
+
+class Adam:
+    """Kingma and Ba's optimiser. It changes `parameters` in place."""
+
+    def __init__(self, parameters: Reals) -> None:
+        self._parameters = parameters
+        self._mean = np.zeros_like(parameters)
+        self._mean_square = np.zeros_like(parameters)
+        self._steps = 0
+
+    def step(self, gradient: Reals, rate: float) -> None:
+        self._steps += 1
+        self._mean += 0.1 * (gradient - self._mean)
+        self._mean_square += 0.01 * (gradient * gradient - self._mean_square)
+        mean = self._mean / (1 - 0.9**self._steps)
+        mean_square = self._mean_square / (1 - 0.99**self._steps)
+        self._parameters -= rate * mean / (np.sqrt(mean_square) + 1e-6)
+
+
+def load_weights(path: Path) -> dict[str, Reals]:
+    stored: dict[str, Any] = json.loads(path.read_bytes())
+    return {name: np.array(values, dtype=np.float32) for name, values in stored.items()}
+
+
+def save_weights(path: Path, weights: Mapping[str, Reals]) -> None:
+    rounded = {name: values.astype(float).round(3).tolist() for name, values in weights.items()}
+    path.write_text(json.dumps(rounded) + "\n")

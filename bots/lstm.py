@@ -1,0 +1,54 @@
+"""The bot with a neural network that trains as it plays."""
+
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from ..game.rules import Exchange
+from .base import INDEX, MOVES, Bot, Choice
+from .learning import Adam
+from .recurrent import BLANK, Network
+
+_WINDOW = 5
+_MOVES_KEPT = 200
+_BATCH = 12
+_ROUNDS_A_LESSON = 3
+_LEARNING_RATE = 0.03
+
+
+class Lstm(Bot):
+    """Forecasts the opponent's next move from their last five, and answers it.
+
+    Every third round it trains on the newest windows and on a few older ones. Training less
+    often than it plays keeps a long `past` cheap.
+    """
+
+    rounds_at_a_stretch = _ROUNDS_A_LESSON
+
+    def __init__(self, dice: Random, past: Sequence[Exchange] = ()) -> None:
+        super().__init__(dice, past)
+        # Training has dice of its own, so that it goes the same way live and when catching up.
+        self._training_dice = np.random.default_rng(dice.getrandbits(64))
+        self._network = Network(units=12, dice=self._training_dice)
+        self._optimiser = Adam(self._network.parameters)
+        self._moves = np.full(_WINDOW + _MOVES_KEPT, BLANK)
+        self._moves_seen = 0
+
+    def _learn(self, exchange: Exchange) -> None:
+        self._moves[:-1] = self._moves[1:]
+        self._moves[-1] = INDEX[exchange.theirs]
+        self._moves_seen += 1
+        if self._moves_seen % _ROUNDS_A_LESSON == 0:
+            ages = self._training_dice.integers(min(self._moves_seen, _MOVES_KEPT), size=_BATCH)
+            ages[:_ROUNDS_A_LESSON] = range(_ROUNDS_A_LESSON)
+            lessons = self._moves[np.arange(-_WINDOW - 1, 0) - ages[:, None]]
+            gradient = self._network.gradient(lessons[:, :-1], lessons[:, -1])
+            self._optimiser.step(gradient, _LEARNING_RATE)
+
+    def _decide(self) -> Choice:
+        if self._moves_seen < _ROUNDS_A_LESSON:
+            return self._roll("had nothing to go on, so rolled the dice")
+        chances = self._network.forecast(self._moves[None, -_WINDOW:])[0]
+        guess = MOVES[int(chances.argmax())]
+        return Choice(guess.counter, f"its network gave you {chances.max():.0%} for {guess}")
