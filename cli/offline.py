@@ -13,9 +13,8 @@ from ..client.address import Address, parse_address
 from ..client.identity import TokenFile
 from ..client.sign_in import Login, leave_old_fight, sign_in
 from ..server.app import open_server
-from ..server.errors import DatabaseInUseError, StartupError
+from ..server.errors import DatabaseInUseError
 from ..server.settings import Settings
-from .failure import fail
 
 
 @contextlib.asynccontextmanager
@@ -34,8 +33,6 @@ async def private_lobby(
             warn("Another offline game is running, so this one's results will not be kept.")
             db, saved = Path(stack.enter_context(tempfile.TemporaryDirectory())) / db.name, None
             server = await stack.enter_async_context(open_server(Settings.private(db, password)))
-        except StartupError as error:
-            fail(error)
         login = await sign_in(server.url, replace(login, password=password), saved, warn)
         async with login.client(server.url) as client:
             await leave_old_fight(client)

@@ -12,7 +12,7 @@ def play(
     url: Annotated[
         str | None,
         typer.Argument(
-            metavar="[URL]",
+            metavar="URL",
             help="A lobby (HOST, HOST:PORT or its link), an invite to join, or a fight to watch.",
         ),
     ] = None,
@@ -57,6 +57,7 @@ def play(
     from ..client import ClientError
     from ..client.address import parse_address
     from ..client.sign_in import Login
+    from ..server.errors import StartupError
     from .playing import has_terminal, play_at
 
     format_ = shared.chosen_format(first_to, rounds)
@@ -69,5 +70,5 @@ def play(
             address, format_, {"bot": bot, "player": challenge, "invite": invite}
         )
         asyncio.run(play_at(address, login, format_, opening, plain=plain or not has_terminal()))
-    except ClientError as error:
+    except (ClientError, StartupError) as error:
         fail(shared.explain(error, password))

@@ -69,7 +69,13 @@ def say(line: str) -> None:
     from ..client.text import printable
 
     encoding = sys.stdout.encoding if sys.stdout else "utf-8"
-    print(printable(line).encode(encoding, "replace").decode(encoding), flush=True)
+    try:
+        print(printable(line).encode(encoding, "replace").decode(encoding), flush=True)
+    except BrokenPipeError:
+        raise  # Typer leaves quietly.
+    except OSError as error:
+        sys.stdout = None  # Or Python would try the line again as it exits.
+        fail(f"Cannot write the output: {error.strerror}.")
 
 
 def warn(line: str) -> None:
@@ -84,7 +90,7 @@ def explain(error: Exception, password: str | None) -> str:
         case "bad_password":
             return "This lobby has a password. Give it with --password or THROWDOWN_PASSWORD."
         case "name_taken" | "bad_name":
-            return f"{error} Choose another with --name."
+            return f"{error} (Use --name.)"
         case "token_replaced":
             return f"{error} Give it with --token."
         case _:

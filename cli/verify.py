@@ -60,7 +60,7 @@ def _load(source: str, password: str | None) -> bytes:
     if source == "-":
         return sys.stdin.buffer.read() if sys.stdin else b""
     if not any(sign in source for sign in ("://", "#/", "/api/fights/")):
-        return Path(source).expanduser().read_bytes()
+        return Path(source).read_bytes()
 
     from ..client import ClientError
     from ..client.address import parse_address

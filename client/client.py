@@ -163,7 +163,8 @@ class Client:
             case Welcome():
                 returning = self._welcome is not None
                 self._welcome, self.player, self.token = event, event.player, event.token
-                if returning:
+                # Not for a socket that is gone already, or a result could come twice.
+                if returning and event is self._connection.welcome:
                     await self._catch_up(event)
             case Account():
                 self.player = event.player
@@ -182,7 +183,8 @@ class Client:
 
     def _join(self, joined: FightJoined) -> None:
         fight = TrackedFight(joined)
-        if joined.seat is not None and joined.fight not in self._watching:
+        resumed = self._welcome is not None and self._welcome.fight == fight.id
+        if resumed or (fight.seat is not None and fight.id not in self._watching):
             self._fight = fight
         for old in [old for old in self._fights.values() if old.result and old is not self._fight]:
             del self._fights[old.id]

@@ -8,7 +8,7 @@ from .text import printable
 
 
 class ClientError(Exception):
-    """The base of the client's errors. By itself: an address that cannot be read."""
+    """The base of the client's errors. By itself: a bad address, or an unreadable file."""
 
     def __init__(self, message: str) -> None:
         super().__init__(printable(message))

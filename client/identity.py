@@ -9,6 +9,8 @@ from pathlib import Path
 
 from platformdirs import user_config_path
 
+from .errors import ClientError
+
 
 @dataclass(frozen=True, slots=True)
 class TokenFile:
@@ -30,6 +32,8 @@ class TokenFile:
             return self.path.read_text("utf-8-sig", "replace").strip() or None
         except (FileNotFoundError, NotADirectoryError):
             return None
+        except OSError as error:
+            raise ClientError(f"Cannot read {self.path}: {error.strerror}.") from error
 
     def write(self, token: str) -> None:
         """A token that this replaces is added to a `.old` file, since it may be the only copy."""

@@ -63,7 +63,9 @@ async def _settle(
                 saved.write(client.token)
             except OSError as error:
                 warn(f"Your identity will not be kept. {saved.path}: {error.strerror}.")
-        if login.token and login.name is not None and login.name != client.player.name:
+        # A bot brings its name to every run, and must not undo the host's renaming.
+        returning = login.token and not login.bot
+        if returning and login.name is not None and login.name != client.player.name:
             await client.rename(login.name)
             await _confirmation(client)
         if login.remember is not None:

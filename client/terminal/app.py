@@ -1,5 +1,6 @@
 """The full-screen game: it reads the client's events, and shows the screen that they call for."""
 
+import os
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -46,7 +47,8 @@ class Game(App[None]):
     def __init__(
         self, session: Session, opening: Opening | None, notes: Sequence[str] = ()
     ) -> None:
-        super().__init__()
+        # Left to itself, Textual answers NO_COLOR with shades of grey.
+        super().__init__(ansi_color="NO_COLOR" in os.environ)
         self.session = session
         self.failure: ClientError | None = None
         self._opening = opening
@@ -119,6 +121,7 @@ class Game(App[None]):
         while len(self.screen_stack) > 1:
             await self.pop_screen()
         await self.push_screen(FightScreen(self.session, fight))
+        await client.watch_lobby(False)
         if old and old.fight.seat is None:
             await client.unwatch(old.fight.id)
         if fight.seat is not None and not any(fighter.bot for fighter in fight.fighters):

@@ -7,9 +7,9 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.widgets import Footer
+from textual.widgets import Digits, Footer
 
 from ...game import messages
 from ...game.requests import Emote
@@ -28,8 +28,8 @@ EMOTE_SECONDS = 4
 HURRY_SECONDS = 5
 
 _CHECKS = {
-    "sealed_first": "✓ Sealed before you threw",
-    "matched": "✓ Both moves match their seals",
+    "sealed_first": "✓ Round {}: sealed before you threw",
+    "matched": "✓ Round {}: the moves match their seals",
     "unseen": "",
 }
 
@@ -53,6 +53,7 @@ class FightScreen(GameScreen):
         self.fight = fight
         self._restarted: int | None = None
         self._emotes: dict[Seat, tuple[Emote, float]] = {}
+        self._score = Digits(wording.score(fight))
         self._plot = Panel(self._draw_plot, "plot")
         self._plot.border_title = styled(f"{fight.fighters[fight.seat or 0].name}'s lead")
 
@@ -65,14 +66,16 @@ class FightScreen(GameScreen):
         yield self.top_bar
         with Horizontal(id="ring"):
             yield Panel(partial(self._draw_corner, near), "near")
-            yield Panel(self._draw_middle, "middle")
+            yield Vertical(self._score, Panel(self._draw_middle, "clash"), id="middle")
             yield Panel(partial(self._draw_corner, far), "far")
         yield Panel(self._draw_notes, "notes")
         yield Panel(self._draw_prompt, "prompt")
+        yield Panel(lambda: styled(self._news(), "bold $warning"), "news")
         yield self._plot
         yield Footer(compact=True)
 
     def follow(self, event: Event) -> None:
+        self._score.update(wording.score(self.fight))
         if isinstance(event, RoundRestarted) and event.fight == self.fight.id:
             self._restarted = event.round
         elif isinstance(event, messages.Emoted) and event.fight == self.fight.id:
@@ -104,6 +107,7 @@ class FightScreen(GameScreen):
 
     async def action_leave(self) -> None:
         self.dismiss()
+        await self.client.watch_lobby(self.session.place is not None)
         if self.fight is not self.client.fight:
             await self.client.unwatch(self.fight.id)
 
@@ -158,16 +162,10 @@ class FightScreen(GameScreen):
 
     def _draw_middle(self) -> Content:
         fight = self.fight
-        lines = [
-            styled(wording.score(fight).replace("-", "  -  "), "bold $primary"),
-            styled(fight.format, "dim"),
-            Content(),
-            Content(),
-        ]
+        lines = [styled(fight.format, "dim"), Content()]
         if fight.history and not (fight.move and not fight.result):
             last = fight.history[-1]
             lines += [
-                styled(f"Round {last.round}", "dim"),
                 styled(wording.clash(last), "bold"),
                 styled(wording.round_outcome(fight, last)),
             ]
@@ -180,7 +178,8 @@ class FightScreen(GameScreen):
         elif self._restarted == fight.round and not fight.result:
             seals = styled(wording.restarted(fight.round), "bold $warning")
         else:
-            seals = styled(_CHECKS[fight.checks.get(len(fight.history), "unseen")], "$success")
+            last = len(fight.history)
+            seals = styled(_CHECKS[fight.checks.get(last, "unseen")].format(last), "$success")
         why = ""
         if reaction and reaction.reason:
             why = f"{fight.fighters[reaction.seat].name}: “{reaction.reason}”"
@@ -191,9 +190,10 @@ class FightScreen(GameScreen):
         if ended := fight.result:
             colour = "$success" if ended.winner == fight.seat is not None else "$foreground"
             result = styled(f"  {wording.result(fight, ended)}  ", f"bold reverse {colour}")
-            details = " ".join([*wording.aftermath(fight, ended), self._news()]).strip()
-            return Content("\n").join([result, styled(details)])
-        if fight.can_throw:
+            return Content("  ").join([result, *map(styled, wording.aftermath(fight, ended))])
+        if not self.client.connected:
+            task = "Reconnecting"
+        elif fight.can_throw:
             task = "Your move: R, P or S"
         elif fight.seat is None:
             task = "Watching"
@@ -204,9 +204,7 @@ class FightScreen(GameScreen):
         if (seconds := fight.seconds_left) is not None:
             style = "bold reverse $error" if seconds <= HURRY_SECONDS else "bold"
             parts.append(styled(wording.countdown(seconds), style))
-        return Content("\n").join(
-            [Content("   ·   ").join(parts), styled(self._news(), "$warning")]
-        )
+        return Content("   ·   ").join(parts)
 
     def _news(self) -> str:
         """Who else is waiting on the player."""

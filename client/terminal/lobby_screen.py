@@ -38,8 +38,8 @@ def parse_format(text: str) -> Format | None:
 class LobbyScreen(GameScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "stop_waiting", "Cancel"),
-        Binding("w", "skip_wait", "Watcher now"),
-        Binding("c", "copy_link", "Copy link"),
+        Binding("w", "skip_wait", "Watcher"),
+        Binding("c", "copy_link", "Copy"),
         Binding("d", "decline", "Decline"),
         Binding("f", "set_format", "Format"),
         Binding("n", "rename", "Name"),
@@ -128,7 +128,7 @@ class LobbyScreen(GameScreen):
             else:
                 self.notify(f"A format is {_FORMAT_HELP}.", severity="warning")
 
-        self.ask(Ask(f"Fights that you start: {_FORMAT_HELP}", str(self.session.format)), use)
+        self.ask(Ask(f"Format: {_FORMAT_HELP}", str(self.session.format)), use)
 
     def action_rename(self) -> None:
         self.ask(Ask("Your name", printable(self.client.player.name)), self.client.rename)

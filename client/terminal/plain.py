@@ -81,6 +81,8 @@ class PlainGame:
                     self._say(f"Rounds so far: {len(event.history)}. {_score(self._fight)}")
                 if event.seat is not None:
                     self._say(_HOW)
+            case messages.Error(request="throw"):
+                self._say(event.message)
             case messages.Challenged():
                 self._say(wording.challenged(event))
             case messages.ChallengeHeld() if self._fight:

@@ -21,7 +21,7 @@ def home(tmp_path, monkeypatch):
     home = tmp_path / "home"
     monkeypatch.setenv("HOME", str(home))
     for name in list(os.environ):
-        if name.startswith(("XDG_", "THROWDOWN_")):
+        if name.startswith(("XDG_", "THROWDOWN_", "NO_COLOR")):
             monkeypatch.delenv(name)
     return home
 

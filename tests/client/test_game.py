@@ -26,8 +26,12 @@ class Player:
         self.press = pilot.press
 
     @property
+    def strips(self):
+        return self.game.screen._compositor.render_strips()
+
+    @property
     def screen(self):
-        return "\n".join(strip.text for strip in self.game.screen._compositor.render_strips())
+        return "\n".join(strip.text for strip in self.strips)
 
     async def sees(self, *texts):
         for _ in range(3000):
@@ -52,12 +56,13 @@ async def test_a_bot_fight_shows_clock_hands_mood_seal_check_and_plot_then_a_rem
     async with terminal(server.url, Opening("bot", m.FirstTo(2), "statue")) as ann:
         await ann.sees("Your move", "has thrown", "9:5")
         await ann.press("s")
-        await ann.sees("SCISSORS", "PAPER", "Scissors cut paper", "1  -  0", "annoyed", "Round 2")
-        await ann.sees("Sealed before you threw", "Ann's lead", "╭──", "Your move")
+        await ann.sees("SCISSORS", "PAPER", "Scissors cut paper", "annoyed", "Round 2")
+        assert ann.game.screen.query_one("Digits").value == "1-0"
+        await ann.sees("Round 1: sealed before you threw", "Ann's lead", "╭──", "Your move")
         await ann.press("S")
         await ann.sees("You won 2-0")
         await ann.press("a")
-        await ann.sees("0  -  0", "Your move")
+        await ann.sees("Round 1  ", "Your move")
         await ann.press("escape", "y")
         await ann.sees("You lost 0-0", "You resigned.")
         await ann.press("escape")
@@ -82,7 +87,7 @@ async def test_an_invite_brings_a_friend_who_emotes_and_asks_for_a_rematch(serve
         await bea.rematch()
         await ann.sees("Bea wants a rematch")
         await ann.press("a")
-        await ann.sees("0  -  0")
+        await ann.sees("Your move")
 
 
 async def test_challenges_are_declined_sent_cancelled_and_given_to_the_watcher(server, until):
@@ -111,7 +116,7 @@ async def test_a_live_fight_is_watched_from_the_lobby(server, until):
         await ann.press("tab", "tab", "enter")
         await ann.sees("Watching", "[b]Bea's lead")
         await bea.throw("scissors")
-        await ann.sees("[b]Bea won 1-0", "Both moves match their seals")
+        await ann.sees("[b]Bea won 1-0", "the moves match their seals")
 
 
 async def test_name_format_and_memory_are_set_from_the_lobby(server):
@@ -123,7 +128,7 @@ async def test_name_format_and_memory_are_set_from_the_lobby(server):
         await ann.press("x", "y")
         await ann.sees("forgotten")
         await ann.press("n", *"dice", "enter")
-        await ann.sees("name")
+        await ann.sees("already called dice")
         assert ann.game.session.client.player.name == "Zed"
 
 
@@ -155,6 +160,16 @@ async def test_a_lying_server_gets_a_warning_and_its_names_stay_text(scripted):
         await scripted.say(m.SignedOut("banned"))
         await ann.game.workers.wait_for_complete()
     assert ann.game.failure.code == "banned"
+
+
+async def test_no_color_leaves_only_the_terminals_own_colours(scripted, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with terminal(scripted.url, bots=[]) as ann:
+        await ann.sees("Fight anyone")
+        styles = [part.style for strip in ann.strips for part in strip if part.style]
+    colours = {colour for style in styles for colour in (style.color, style.bgcolor) if colour}
+    assert {colour.name for colour in colours} == {"default"}
+    assert any(style.underline for style in styles)
 
 
 @pytest.mark.parametrize(

@@ -125,7 +125,7 @@ def test_each_failure_gets_one_clear_line(server, run):
         ([server.url, "--password", "wrong"], "not this lobby's password"),
         ([*lobby, "--bot", "nobody"], "bot"),
         ([*lobby, "--name", "statue"], "--name"),
-        ([f"{server.url}#/invite/0000000000", *lobby[1:]], "invite"),
+        ([f"{server.url}#/invite/0000000000", *lobby[1:]], "has expired"),
         ([*lobby, "--bot", "dice", "--invite"], "one opponent"),
         (["--first-to", 2, "--rounds", 2], "not both"),
     ]:
