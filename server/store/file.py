@@ -2,11 +2,14 @@
 
 import logging
 import os
+import shlex
 import sqlite3
 import struct
+import tempfile
 from collections.abc import Generator
 from contextlib import closing, contextmanager
 from importlib.resources import files
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -17,6 +20,9 @@ from ..errors import DatabaseInUseError, StartupError
 log = logging.getLogger(__name__)
 
 APPLICATION_ID = int.from_bytes(b"Thrw")
+# Part of the database for as long as they exist: the latest commits may be there alone.
+COMPANIONS = ("-wal", "-shm", "-journal")
+LOCK = ".lock"
 _HEADER = struct.Struct(">16s44xi4xi")  # magic, user_version, application_id
 _ANOTHER_FILE = "Choose another file with --db."
 
@@ -27,15 +33,17 @@ def read_migrations() -> list[str]:
     return [entry.read_text("utf-8") for entry in sorted(scripts, key=lambda entry: entry.name)]
 
 
-def check_ours(path: Path) -> None:
+def check_ours(path: Path, fix: str = _ANOTHER_FILE) -> None:
     """Refuse a foreign or newer file by its header alone, since SQLite would write beside it."""
+    if path.exists() and not path.is_file():
+        raise StartupError(f"{path} is not a file. {fix}")
     with path.open("rb") as file:
         header = file.read(_HEADER.size)
     if not header:
         return
     magic, version, application = _HEADER.unpack(header.ljust(_HEADER.size))
     if magic != b"SQLite format 3\0" or application != APPLICATION_ID:
-        raise StartupError(f"{path} is not a Throwdown database. {_ANOTHER_FILE}")
+        raise StartupError(f"{path} is not a Throwdown database. {fix}")
     _check_version(path, version)
 
 
@@ -43,18 +51,31 @@ def check_ours(path: Path) -> None:
 def claim(path: Path) -> Generator[None]:
     """Be the only server on this database, creating its folder if need be."""
     with explained(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists():
             check_ours(path)
-        for needed in (path.parent, path):
-            if needed.exists() and not os.access(needed, os.W_OK):
-                raise PermissionError(0, "Permission denied", str(needed))
-        lock = FileLock(f"{path.resolve()}.lock", blocking=False)
+    with locked(path):
+        yield
+
+
+@contextmanager
+def locked(path: Path) -> Generator[None]:
+    """Keep servers off this path, whatever is there. The system frees the lock if we die."""
+    with explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        check_writable(path)
+        lock = FileLock(beside(path.resolve(), LOCK), blocking=False)
         lock.acquire()
     try:
         yield
     finally:
         lock.release()
+
+
+def check_writable(path: Path) -> None:
+    """SQLite would only say "readonly database", at the first write, and not of which file."""
+    for needed in (path.parent, path, *(beside(path, ending) for ending in COMPANIONS)):
+        if needed.exists() and not os.access(needed, os.W_OK):
+            raise PermissionError(0, "Permission denied", str(needed))
 
 
 @contextmanager
@@ -66,9 +87,9 @@ def explained(path: Path) -> Generator[None]:
         fix = "Stop that one, or choose another file with --db."
         raise DatabaseInUseError(f"Another server is using {path}. {fix}") from None
     except PermissionError as error:
-        user = os.getuid() if hasattr(os, "getuid") else "USER"
-        fix = f"Hand it over with `chown -R {user} {path.parent}`, or use --db to go elsewhere."
-        raise StartupError(f"This user may not write to {error.filename}. {fix}") from None
+        problem = f"This user may not write to {error.filename or path}."
+        fix = f"Hand it over with `{_hand_over(path)}`, or choose another file with --db."
+        raise StartupError(f"{problem} {fix}") from None
     except OSError as error:
         raise StartupError(f"Can't use {path}: {error.strerror}. {_ANOTHER_FILE}") from None
     except sqlite3.OperationalError as error:
@@ -83,26 +104,64 @@ def migrate(path: Path) -> None:
     with explained(path), closing(sqlite3.connect(path, isolation_level=None)) as db:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         _check_version(path, version)
-        if 0 < version < len(scripts):
-            backup = path.with_name(f"{path.name}.v{version}.backup")
-            back_up(db, backup)
-            log.info("backed up before migrating", extra={"backup": str(backup)})
-        for number, script in enumerate(scripts[version:], version + 1):
-            stamp = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number};"
-            db.executescript(f"BEGIN IMMEDIATE; {script}\n{stamp} COMMIT;")
+        if version == 0:
+            _apply(db, scripts, version)
+        elif version < len(scripts):
+            _upgrade(db, path, scripts, version)
         db.execute("PRAGMA journal_mode = WAL")
 
 
 def back_up(db: sqlite3.Connection, target: Path) -> None:
-    """A whole, consistent copy, which appears under its name only once it is complete."""
-    partial = target.with_name(f"{target.name}.partial")
-    try:
+    """A whole, consistent copy, which appears only once it is complete, and replaces nothing."""
+    with scratch_file(target) as partial:
         with closing(sqlite3.connect(partial)) as copy:
             db.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
+        target.touch(exist_ok=False)
         partial.replace(target)
+
+
+@contextmanager
+def scratch_file(near: Path) -> Generator[Path]:
+    """A new, private file on the same disk. Whatever is left of it is removed."""
+    handle, name = tempfile.mkstemp(".partial", f"{near.name}.", near.parent)
+    os.close(handle)
+    try:
+        yield Path(name)
     finally:
-        partial.unlink(missing_ok=True)
+        for ending in ("", *COMPANIONS):
+            Path(name + ending).unlink(missing_ok=True)
+
+
+def beside(path: Path, ending: str) -> Path:
+    return path.with_name(path.name + ending)
+
+
+def unused_name(path: Path, ending: str) -> Path:
+    names = (beside(path, f"{ending}.{number}" if number > 1 else ending) for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def _upgrade(db: sqlite3.Connection, path: Path, scripts: list[str], version: int) -> None:
+    backup = unused_name(path, f".v{version}.backup")
+    back_up(db, backup)
+    try:
+        _apply(db, scripts, version)
+    except sqlite3.Error as error:
+        db.rollback()
+        # A supervisor will try again and again, and must not fill the disk with copies.
+        backup.unlink()
+        raise StartupError(
+            f"Can't upgrade {path} from format {version} to {len(scripts)}: {error}. "
+            "It is unchanged. If its disk has room, go back to the Throwdown that you had."
+        ) from None
+    log.info("database upgraded", extra={"format": len(scripts), "backup": str(backup)})
+
+
+def _apply(db: sqlite3.Connection, scripts: list[str], version: int) -> None:
+    """In one transaction, so that a failure leaves a file that the last release can still open."""
+    stamp = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(scripts)};"
+    db.executescript("\n".join(["BEGIN IMMEDIATE;", *scripts[version:], stamp, "COMMIT;"]))
 
 
 def _check_version(path: Path, version: int) -> None:
@@ -111,3 +170,12 @@ def _check_version(path: Path, version: int) -> None:
             f"{path} is from a newer Throwdown (format {version}; this one reads up to {known}). "
             "Upgrade Throwdown, or restore an older backup."
         )
+
+
+def _hand_over(path: Path) -> str:
+    """A command that touches only what we need: the folder may well hold other things."""
+    user, path = os.getuid() if hasattr(os, "getuid") else "USER", path.absolute()
+    if not os.path.lexists(path.parent):
+        return f"sudo install -d -o {user} {shlex.quote(str(path.parent))}"
+    ours = [path.parent, *(beside(path, ending) for ending in ("", LOCK, *COMPANIONS))]
+    return f"sudo chown {user} {shlex.join(str(each) for each in ours if os.path.lexists(each))}"

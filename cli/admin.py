@@ -1,0 +1,188 @@
+"""`throwdown admin`."""
+
+import math
+import os
+import sys
+import time
+from collections.abc import Generator, Iterable
+from contextlib import closing, contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from .failure import fail
+
+if TYPE_CHECKING:
+    from ..server.store.admin import Account, Admin
+
+app = typer.Typer(
+    help="Look after a lobby's players and data. All but restore work while the server runs.",
+    no_args_is_help=True,
+)
+
+Db = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="The database.  [default: THROWDOWN_DB, or as for serve]"),
+]
+Player = Annotated[str, typer.Argument(metavar="PLAYER", help="A name or an id.")]
+
+
+@app.command("list")
+def list_players(db: Db = None) -> None:
+    """List the players, those seen last first."""
+    with _admin(db) as admin:
+        accounts = admin.accounts()
+    _say(f"{'ID':20}  {'SEEN':10}  FIGHTS  RATING  {'STATUS':10}  NAME", *map(_line, accounts))
+
+
+@app.command()
+def rename(
+    player: Player,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The new name.")],
+    db: Db = None,
+) -> None:
+    """Change a player's name."""
+    with _admin(db) as admin:
+        old, new = admin.rename(player, name)
+    _say(f"{old} is now called {new}.")
+
+
+@app.command()
+def ban(player: Player, db: Db = None) -> None:
+    """Sign a player out, resign their fight, and keep them out."""
+    with _admin(db) as admin:
+        _say(f"{admin.set_banned(player, True)} is banned.")
+
+
+@app.command()
+def unban(player: Player, db: Db = None) -> None:
+    """Let a banned player back in."""
+    with _admin(db) as admin:
+        _say(f"{admin.set_banned(player, False)} may play again.")
+
+
+@app.command()
+def new_token(player: Player, db: Db = None) -> None:
+    """Print a new token for a player. Their old one stops working."""
+    from ..client.text import printable
+
+    with _admin(db) as admin:
+        name, token = admin.replace_token(player)
+    typer.echo(f"Give this to {printable(name)} alone. It is shown only once.", err=True)
+    _say(token)
+
+
+@app.command()
+def backup(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A new file, or - for standard output.")
+    ],
+    db: Db = None,
+) -> None:
+    """Copy the whole database, as it is at one moment."""
+    from ..server.store.admin_backups import save_backup, stream_backup
+
+    with _database(db) as path:
+        if file != "-":
+            save_backup(path, Path(file))
+            _say(f"Backed up {path} to {file}.")
+        elif sys.stdout.isatty():
+            fail("A backup is not for a terminal. Add `> FILE`, and give `docker compose exec` -T.")
+        else:
+            with closing(stream_backup(path)) as chunks:
+                _write(chunks)
+
+
+@app.command()
+def restore(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A backup, or - for standard input.")],
+    db: Db = None,
+) -> None:
+    """Put a backup in the database's place, keeping what was there. Stop the server first."""
+    from ..server.store.admin_backups import check_whole, restore_backup
+
+    name = "Standard input" if file == "-" else file
+    with _database(db) as path:
+        check_whole(Path(file).absolute())
+        try:
+            with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as source:
+                kept = restore_backup(path, source, name)
+        except OSError as error:
+            fail(f"Can't read {name}: {error.strerror}.")
+    _say(f"Restored {path}." + (f" What was there is kept as {kept}." if kept else ""))
+
+
+@app.command()
+def prune(
+    older_than: Annotated[
+        float, typer.Option(metavar="DAYS", help="How long ago a fight must have ended.")
+    ],
+    db: Db = None,
+) -> None:
+    """Delete old fights' rounds. Results, records and ratings stay."""
+    if not 0 <= older_than < math.inf:
+        fail(f"--older-than can't be {older_than:g}. Give a number of days, 0 or more.")
+    with _admin(db) as admin:
+        fights, rounds = admin.prune(older_than)
+    _say(f"Fights pruned: {fights:,}. Rounds deleted: {rounds:,}. Every result is kept.")
+
+
+@app.command()
+def export(
+    format_: Annotated[Literal["csv", "json"], typer.Option("--format")] = "csv",
+    db: Db = None,
+) -> None:
+    """Write every finished fight's result to standard output."""
+    from ..server.export import csv_lines, json_lines
+
+    with _admin(db) as admin:
+        lines = (csv_lines if format_ == "csv" else json_lines)(admin.results())
+        _write(line.encode() for line in lines)
+
+
+@contextmanager
+def _database(db: str | None) -> Generator[Path]:
+    """The file that `serve` would use. A refusal inside the block ends the command."""
+    from ..client.text import printable
+    from ..server.errors import RefusedError, StartupError
+    from ..server.settings import Settings
+
+    try:
+        yield Settings.load(db=db).db
+    except (StartupError, RefusedError) as error:
+        fail(printable(error))
+
+
+@contextmanager
+def _admin(db: str | None) -> Generator["Admin"]:
+    from ..server.store.admin import Admin
+
+    with _database(db) as path:
+        yield Admin(path)
+
+
+def _line(account: "Account") -> str:
+    seen = time.strftime("%Y-%m-%d", time.gmtime(account.seen_at))
+    status = ",".join(["banned"] * account.banned + ["bot"] * account.bot) or "-"
+    rating = "-" if account.rating is None else account.rating
+    # The name is last, so that no width or direction of writing can disturb the columns.
+    return f"{account.id:20}  {seen}  {account.fights:6}  {rating:>6}  {status:10}  {account.name}"
+
+
+def _say(*lines: str) -> None:
+    from ..client.text import printable
+
+    _write(f"{printable(line)}\n".encode(sys.stdout.encoding, "replace") for line in lines)
+
+
+def _write(chunks: Iterable[bytes]) -> None:
+    try:
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise  # typer ends quietly
+    except OSError as error:
+        # Or Python would try again on its way out, and complain at length.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        fail(f"Can't write the output: {error.strerror}.")

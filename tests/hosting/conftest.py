@@ -1,0 +1,12 @@
+import pytest
+
+pytest.register_assert_rewrite("hosting.commands", "hosting.crowd")
+
+from hosting.commands import closing_players  # noqa: E402
+
+
+@pytest.fixture
+async def join():
+    """Signs players in, and hangs up on them all when the test ends."""
+    async with closing_players() as join:
+        yield join
