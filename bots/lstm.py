@@ -10,15 +10,15 @@ from .base import INDEX, MOVES, Bot, Choice
 from .learning import Adam
 from .recurrent import BLANK, Network
 
-_WINDOW = 5
+_WINDOW = 4
 _MOVES_KEPT = 200
-_BATCH = 12
+_BATCH = 8
 _ROUNDS_A_LESSON = 3
 _LEARNING_RATE = 0.03
 
 
 class Lstm(Bot):
-    """Forecasts the opponent's next move from their last five, and answers it.
+    """Forecasts the opponent's next move from their last four, and answers it.
 
     Every third round it trains on the newest windows and on a few older ones. Training less
     often than it plays keeps a long `past` cheap.

@@ -1,4 +1,7 @@
-"""A one-layer LSTM that reads a sequence and forecasts the next of three symbols."""
+"""A one-layer LSTM that reads a sequence and forecasts the next of three symbols.
+
+Inside, each window is a column, so that each gate's rows lie together in memory.
+"""
 
 from typing import NamedTuple
 
@@ -30,63 +33,48 @@ class Network:
 
     def __init__(self, units: int, dice: np.random.Generator) -> None:
         self._units = units
-        self._inputs = len(_ONE_HOT) + units
-        self.parameters = dice.normal(0, 0.3, (4 * self._inputs + SYMBOLS) * units)
-        self._cell_weights, self._output_weights = self._split(self.parameters)
+        self._write, self._keep, self._show = (slice(n * units, (n + 1) * units) for n in range(3))
+        cut = 4 * units * (len(_ONE_HOT) + units)
+        self.parameters = dice.normal(0, 0.3, cut + SYMBOLS * units)
+        self._cell_weights = self.parameters[:cut].reshape(4 * units, -1)
+        self._output_weights = self.parameters[cut:].reshape(SYMBOLS, units)
 
     def forecast(self, windows: Symbols) -> Reals:
         """The chance of each symbol coming next, for each row of `windows`."""
         hidden, _ = self._read(windows)
-        return self._chances(hidden)
+        return softmax(self._output_weights @ hidden, axis=0).T
 
     def gradient(self, windows: Symbols, sequels: Symbols) -> Reals:
         """Of the mean cross-entropy, by backpropagation through time."""
-        units = self._units
         hidden, steps = self._read(windows)
-        gradient = np.zeros_like(self.parameters)
-        d_cell_weights, d_output_weights = self._split(gradient)
-        error = (self._chances(hidden) - _ONE_HOT[sequels, :SYMBOLS]) / len(sequels)
-        d_output_weights += hidden.T @ error
-        d_hidden = error @ self._output_weights.T
-        d_cell = np.zeros_like(hidden)
+        chances = softmax(self._output_weights @ hidden, axis=0)
+        error = (chances - _ONE_HOT[:SYMBOLS, sequels]) / len(sequels)
+        d_cell_weights = np.zeros(self._cell_weights.shape)
+        d_hidden = self._output_weights.T @ error
+        d_cell = np.zeros(hidden.shape)
         for inputs, gates, candidate, old_cell, squashed_cell in reversed(steps):
-            write, keep, show = self._each_gate(gates)
-            d_cell = d_cell + d_hidden * show * (1 - squashed_cell**2)
-            d_gates = np.concatenate(
-                (d_cell * candidate, d_cell * old_cell, d_hidden * squashed_cell), axis=1
-            )
+            d_cell += d_hidden * gates[self._show] * (1.0 - squashed_cell * squashed_cell)
+            d_candidate = d_cell * gates[self._write] * (1.0 - candidate * candidate)
             d_sums = np.concatenate(
-                (d_gates * gates * (1 - gates), d_cell * write * (1 - candidate**2)), axis=1
+                (d_cell * candidate, d_cell * old_cell, d_hidden * squashed_cell, d_candidate)
             )
-            d_cell_weights += inputs.T @ d_sums
-            d_hidden = d_sums @ self._cell_weights[-units:].T
-            d_cell = d_cell * keep
-        return gradient
+            d_sums[: -self._units] *= gates - gates * gates
+            d_cell_weights += d_sums.dot(inputs.T)
+            d_hidden = self._cell_weights.T[-self._units :].dot(d_sums)
+            d_cell *= gates[self._keep]
+        return np.concatenate((d_cell_weights, error @ hidden.T), axis=None)
 
     def _read(self, windows: Symbols) -> tuple[Reals, list[_Step]]:
-        units = self._units
-        hidden = cell = np.zeros((len(windows), units))
+        hidden = cell = np.zeros((self._units, len(windows)))
         steps: list[_Step] = []
         # A one-hot input always has one unit on, so its weights serve as the biases too.
-        for symbols in _ONE_HOT[windows.T]:
-            inputs = np.concatenate((symbols, hidden), axis=1)
-            sums = inputs @ self._cell_weights
-            gates = 0.5 + 0.5 * np.tanh(0.5 * sums[:, :-units])  # a sigmoid that can't overflow
-            candidate = np.tanh(sums[:, -units:])
-            write, keep, show = self._each_gate(gates)
-            old_cell, cell = cell, keep * cell + write * candidate
+        for symbols in _ONE_HOT[windows.T].mT:
+            inputs = np.concatenate((symbols, hidden))
+            sums = self._cell_weights.dot(inputs)
+            gates = 1.0 / (1.0 + np.exp(-sums[: -self._units]))
+            candidate = np.tanh(sums[-self._units :])
+            old_cell, cell = cell, gates[self._keep] * cell + gates[self._write] * candidate
             squashed_cell = np.tanh(cell)
-            hidden = show * squashed_cell
+            hidden = gates[self._show] * squashed_cell
             steps.append(_Step(inputs, gates, candidate, old_cell, squashed_cell))
         return hidden, steps
-
-    def _chances(self, hidden: Reals) -> Reals:
-        return softmax(hidden @ self._output_weights)
-
-    def _each_gate(self, gates: Reals) -> tuple[Reals, Reals, Reals]:
-        units = self._units
-        return gates[:, :units], gates[:, units:-units], gates[:, -units:]
-
-    def _split(self, flat: Reals) -> tuple[Reals, Reals]:
-        cut = self._inputs * 4 * self._units
-        return flat[:cut].reshape(self._inputs, -1), flat[cut:].reshape(self._units, SYMBOLS)
