@@ -5,7 +5,7 @@ import { liveFight, refreshFight, shownFight } from "./fight/fights.js";
 import { noteTap, throwByKey } from "./fight/throwing.js";
 import { challenges } from "./lobby/challenges.js";
 import { followLobby } from "./lobby/listing.js";
-import { followOtherTabs } from "./player/account.js";
+import { account, followOtherTabs } from "./player/account.js";
 import { frame } from "./shell/frame.js";
 import { onRoute, readRoute, route } from "./shell/route.js";
 import { currentScreen } from "./shell/screens.js";
@@ -15,7 +15,7 @@ import { connect, connection, on, wake } from "./wire/connection.js";
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 /** @type {string | null} */
-let lastPlace = null;
+let lastScene = null;
 
 function draw() {
   const screen = currentScreen();
@@ -26,13 +26,14 @@ function draw() {
   if (document.title !== title) document.title = title;
 
   // A keyboard or screen reader must never be left on something that has gone.
-  const moved = lastPlace !== null && place !== lastPlace;
+  const scene = `${place} ${account.barrier} ${route.page || challenges.waiting?.challenge}`;
+  const moved = lastScene !== null && scene !== lastScene;
   if (moved) scrollTo(0, 0);
   if (moved || (focused && !focused.isConnected)) {
     const landing = app.querySelector("[data-landing]") ?? app.querySelector("main");
     if (landing instanceof HTMLElement) landing.focus({ preventScroll: true });
   }
-  lastPlace = place;
+  lastScene = scene;
 }
 
 connection.isUrgent = () => {

@@ -1,6 +1,6 @@
 // A fight in words, for the eye and for screen readers alike.
 
-import { capital, isolated } from "../shell/words.js";
+import { isolated } from "../shell/words.js";
 
 /** @import {Emote, Messages, Move, Round} from "../wire/protocol.js" */
 /** @import {Fight} from "./fight.js" */
@@ -38,7 +38,7 @@ export const scoreText = (fight) => fight.sides.map((seat) => fight.score[seat])
 export function reasonOf({ moves, winner }) {
   const [left, right] = moves;
   if (!left || !right) return left || right ? "Out of time" : "Nobody threw";
-  return winner === null ? `${capital(left)} meets ${left}` : WHY[winner ? right : left];
+  return winner === null ? `Both threw ${left}` : WHY[winner ? right : left];
 }
 
 /** @param {Fight} fight @param {Round} round */

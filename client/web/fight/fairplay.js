@@ -8,7 +8,8 @@ import { roundOnShow } from "./ring.js";
 /** @import {Fight} from "./fight.js" */
 
 const UPSETS = {
-  restarted: "The server restarted this round, with new seals. Earlier throws don’t count.",
+  restarted:
+    "The server restarted this round. Its seals are new, and throws from before don’t count.",
   undelivered: "Your throw never reached the server. Throw again.",
 };
 

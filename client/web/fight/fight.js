@@ -13,7 +13,7 @@ export class Fight {
   findings = new Map();
   /** Whether the present round takes throws. */
   open = false;
-  /** @type {{deadline: number, seconds: number, round: number} | null} */
+  /** @type {{deadline: number, seconds: number} | null} */
   clock = null;
   /** @type {Messages["bot_reacted"] | null} */
   reaction = null;
@@ -91,10 +91,10 @@ export class Fight {
   }
 
   /** @param {Messages["round_started"]} started */
-  start({ round, seconds_left: left }) {
+  start({ seconds_left: left }) {
     this.open = true;
     const seconds = Math.max(left ?? 0, this.clock?.seconds ?? 0);
-    this.clock = left === null ? null : { deadline: deadlineIn(left), seconds, round };
+    this.clock = left === null ? null : { deadline: deadlineIn(left), seconds };
   }
 
   /** @param {Move} move */

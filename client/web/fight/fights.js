@@ -5,7 +5,7 @@ import { deadlineIn } from "../device/redraw.js";
 import { play } from "../device/sound.js";
 import { stored } from "../device/storage.js";
 import { account, isMe } from "../player/account.js";
-import { notify } from "../shell/notices.js";
+import { dismissNotice, notify } from "../shell/notices.js";
 import { go, isAt, onRoute, route } from "../shell/route.js";
 import { formatText, isolated } from "../shell/words.js";
 import { on, send } from "../wire/connection.js";
@@ -48,7 +48,10 @@ function watch(id) {
 /** A sleeping device's clock stands still, so ask how the round is really doing. */
 export function refreshFight() {
   const fight = liveFight() ?? shownFight();
-  if (account.online && fight && !fight.ending) watch(fight.id);
+  if (!account.online || !fight || fight.ending) return;
+  // A throw that crossed the answer would look lost.
+  fight.open = false;
+  watch(fight.id);
 }
 
 function followRoute() {
@@ -85,6 +88,10 @@ function onFight(type, listener) {
 
 onRoute(followRoute);
 
+on("closed", () => {
+  for (const fight of fights.values()) fight.open = false;
+});
+
 on("welcome", ({ fight, player }) => {
   if (!account.online) return;
   const left = stored.get("fight");
@@ -112,6 +119,7 @@ on("fight_joined", (joined) => {
   setLive(id);
   if (id === resumedId && route.page !== "") return;
   go(`fight/${id}`, { replace: route.page === "invite" });
+  dismissNotice();
   play("call");
   announce(`Fight against ${isolated(fight.opponent)}, ${formatText(fight.format)}.`);
 });

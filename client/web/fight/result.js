@@ -55,13 +55,12 @@ function waysOn(fight) {
 /** @param {Fight} fight @param {Messages["fight_ended"]} ending */
 function ratingChanges(fight, { ratings }) {
   const seats = fight.seat === null ? fight.sides : [fight.seat];
-  const changes = seats.map((seat) => {
-    if (!ratings) return null;
+  if (!ratings) return null;
+  return seats.map((seat) => {
     const { before, after } = ratings[seat];
     const whose = seat === fight.seat ? "Rating" : nameOf(fight, seat);
     return h("span.rating-change", `${whose} ${after} (${signed(after - before)})`);
   });
-  return changes;
 }
 
 /** @param {Fight} fight @param {Messages["fight_ended"]} ending */

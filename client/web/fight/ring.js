@@ -68,7 +68,8 @@ function caption(fight) {
     const { move } = fight.witness;
     return [move ? `You threw ${move}` : "You threw in another tab", "Waiting for them…"];
   }
-  if (!fight.open || !account.online) return ["Get ready", "The round is about to start"];
+  if (!account.online) return ["Hold on", "Getting back to the fight"];
+  if (!fight.open) return ["Get ready", "The round is about to start"];
   return fight.seat === null
     ? ["Here we go", "Both are choosing"]
     : ["Make your throw", "Neither sees the other’s until both are in"];
@@ -135,7 +136,7 @@ export function botRemark({ fighters, reaction, ending, cursor, history }) {
   if (!isOnShow) {
     const promise = ending
       ? "It only explains its latest throw."
-      : "It says why after each reveal.";
+      : "After each reveal, the bot says why it threw what it did.";
     return h("div.remark", h("span.face", icon("bot")), h("p.hint", promise));
   }
   return h(

@@ -24,6 +24,7 @@ export function fightScreen(id) {
   const isFresh = !ending || fight.findings.size > 0;
   const stage = h(
     "div.stage",
+    { class: seat === null && !ending && "watched" },
     h("h1.unseen", title),
     alarm(fight),
     h("div.card.bout", scoreboard(fight), ring(fight), botRemark(fight), replayBar(fight)),

@@ -49,6 +49,7 @@ export class Witness {
     if (!this.exposed && this.seat !== null) this.sealBeforeThrow = this.seals[1 - this.seat];
     this.exposed = true;
     this.move = move;
+    if (this.upset === "undelivered") this.upset = null;
   }
 
   /** @param {number} seat @param {string} seal */

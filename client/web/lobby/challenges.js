@@ -45,7 +45,11 @@ export function invite() {
 
 /** @param {"accept" | "decline" | "cancel" | "skip_wait"} type @param {{challenge: string}} which */
 export function answer(type, { challenge }) {
-  if (ask(type, { challenge }) && (type === "decline" || type === "cancel")) drop(challenge);
+  if (!ask(type, { challenge })) return;
+  if (type === "decline" || type === "cancel") drop(challenge);
+  if (type === "skip_wait" && challenges.invite?.challenge === challenge) {
+    challenges.invite.deadline = 0;
+  }
 }
 
 /** @param {string | null} challenge to accept afterwards; a held invite starts by itself */

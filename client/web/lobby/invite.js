@@ -39,7 +39,7 @@ function senderScreen(invite) {
       qrCode(link),
       h(
         "div",
-        hint("Let them scan this, or read out the code for the lobby’s front page:"),
+        hint("Side by side? Let them scan. On a call? Read out this code:"),
         h("p.code", h("span", code.slice(0, 5)), " ", h("span", code.slice(5))),
       ),
     ),

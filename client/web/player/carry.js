@@ -18,7 +18,7 @@ onRoute(() => {
   pendingToken = route.id;
   const own = stored.get("token");
   // Each way replaces the address, so the token stays out of sight and out of Back.
-  if (!own || own === pendingToken || account.barrier) switchPlayer();
+  if (!own || own === pendingToken) switchPlayer();
   else go("carry", { replace: true });
 });
 

@@ -16,15 +16,13 @@ import {
 } from "../shell/parts.js";
 import { plot } from "../shell/plot.js";
 import { onRoute } from "../shell/route.js";
-import { capital, formatText, isolated } from "../shell/words.js";
+import { capital, dayText, formatText, isolated } from "../shell/words.js";
 import { forgetAnswers, load } from "../wire/api.js";
 import { isMe } from "./account.js";
 import { ownTabs } from "./tabs.js";
 
 /** @import {Answer} from "../wire/api.js" */
 /** @import {PastFight, PastFights, Profile} from "../wire/protocol.js" */
-
-const DAY = new Intl.DateTimeFormat("en", { day: "numeric", month: "short", year: "numeric" });
 
 let pagesShown = 1;
 
@@ -41,7 +39,7 @@ function fightRow({ fight, at, opponent, format, score, outcome }) {
     h(
       "div.row-text",
       h("div.line", profileLink(opponent), botTag(opponent)),
-      hint(`${DAY.format(at * 1000)} · ${formatText(format)}`),
+      hint(`${dayText(at)} · ${formatText(format)}`),
     ),
     fight ? h("a.button.small", link, "Replay") : h("span.tag", "unlisted"),
   );
@@ -77,7 +75,7 @@ function ratingPanel({ ratings }) {
   return panel(
     "Rating over time",
     plot(label, [{ look: "near", values }]),
-    h("p.hint.span", h("span", DAY.format(first.at * 1000)), h("span", DAY.format(last.at * 1000))),
+    h("p.hint.span", h("span", dayText(first.at)), h("span", dayText(last.at))),
   );
 }
 

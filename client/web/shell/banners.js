@@ -5,7 +5,7 @@ import { liveFight, shownFight } from "../fight/fights.js";
 import { answer, challenges, leaveFightFor } from "../lobby/challenges.js";
 import { account } from "../player/account.js";
 import { connection, wake } from "../wire/connection.js";
-import { button, name } from "./parts.js";
+import { button, icon, name } from "./parts.js";
 import { route } from "./route.js";
 import { formatText } from "./words.js";
 
@@ -22,13 +22,15 @@ const banner = (key, text, ...actions) =>
 function offerBanner(offer) {
   const fight = liveFight();
   const wish = offer.rematch ? "wants a rematch" : "challenges you";
+  const onclick = () => answer("decline", offer);
+  const decline = { type: "button", title: "Decline", "aria-label": "Decline", onclick };
   return banner(
     offer.challenge,
     [name(offer.by), ` ${wish}, ${formatText(offer.format)}`],
     !fight && button("primary.small", () => answer("accept", offer), "Accept"),
     fight?.opponent.bot &&
       button("primary.small", () => leaveFightFor(offer.challenge), "Leave and accept"),
-    button("small", () => answer("decline", offer), "Decline"),
+    h("button.icon-button", decline, icon("close")),
   );
 }
 

@@ -23,7 +23,7 @@ function passwordScreen() {
       "aria-label": "Password",
       autocomplete: "current-password",
       required: true,
-      autofocus: true,
+      "data-landing": true,
     }),
     h("button.button.primary", "Enter"),
     account.refusal && h("p.problem", { role: "alert" }, account.refusal),

@@ -31,7 +31,9 @@ const SCREENS = new Map([
 /** Refusals of these are shown in place, or need no showing. */
 const ANSWERED_ELSEWHERE = ["hello", "rename", "watch", "unwatch"];
 
-on("error", ({ request, message: words }) => {
+on("error", ({ request, code, message: words }) => {
+  // A second press of Rematch finds that the first has already worked.
+  if (request === "rematch" && code === "busy") return;
   if (account.online && !ANSWERED_ELSEWHERE.includes(request ?? "")) notify(words);
 });
 

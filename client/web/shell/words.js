@@ -20,5 +20,12 @@ export const formatText = (format) =>
 export const clockText = (seconds) =>
   `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
 
+/** @param {number} at a Unix time */
+export function dayText(at) {
+  const day = new Date(at * 1000);
+  const year = day.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return day.toLocaleDateString("en", { day: "numeric", month: "short", year });
+}
+
 /** For plain text: keeps a right-to-left name from reordering its sentence. @param {{name: string}} who */
 export const isolated = ({ name }) => `\u2068${name}\u2069`;

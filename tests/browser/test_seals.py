@@ -1,0 +1,100 @@
+"""The page against a server that lies."""
+
+from hashlib import sha256
+
+import pytest
+from playwright.async_api import expect
+
+from throwdown.game.rules import Move, round_winner
+from throwdown.game.seals import seal_of
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+SALT = "0" * 32
+
+
+def changes_the_move(message):
+    """Once it has seen rock, it says that the other move was paper."""
+    if message["type"] == "revealed":
+        return [message | {"moves": ["rock", "paper"], "winner": 1, "score": [0, 1]}]
+    return [message]
+
+
+def swaps_the_seal(message):
+    """The same, behind a second seal that fits the lie."""
+    if message["type"] != "revealed":
+        return [message]
+    seal = seal_of(message["fight"], 1, 1, "paper", SALT)
+    [lie] = changes_the_move(message | {"salts": [message["salts"][0], SALT]})
+    return [message | {"type": "sealed", "seat": 1, "seal": seal}, lie]
+
+
+def changes_your_throw(message):
+    """It seals and reveals paper for a player who threw rock."""
+    if message["type"] == "sealed" and message["seat"] == 0:
+        return [message | {"seal": seal_of(message["fight"], 1, 0, "paper", SALT)}]
+    if message["type"] == "revealed":
+        moves, salts = (Move.PAPER, Move.SCISSORS), [SALT, message["salts"][1]]
+        return [message | {"moves": moves, "salts": salts, "winner": round_winner(moves)}]
+    return [message]
+
+
+def names_the_wrong_winner(message):
+    return [message | {"winner": 1} if message["type"] == "revealed" else message]
+
+
+async def rock_against_sealed_scissors(ann, bob):
+    fight = await ann.start_fight_with(bob)
+    await bob.send("throw", fight=fight, round=1, move="scissors")
+    await ann.sees("They have thrown")
+    await ann.press("Rock")
+
+
+@pytest.mark.parametrize(
+    "lie", [changes_the_move, swaps_the_seal, changes_your_throw, names_the_wrong_winner]
+)
+async def test_a_lying_server_sets_off_the_alarm(lobby, device, join, lie):
+    ann = await device()
+    await ann.intercept(lie)
+    await rock_against_sealed_scissors(await ann.arrive(), await join("Bob"))
+    await expect(ann.page.get_by_role("alert")).to_contain_text("Seal broken in round 1")
+    await ann.does_not_see("Sealed before you threw")
+
+
+async def test_a_seal_that_was_never_sent_earns_no_claim(lobby, device):
+    ann = await device()
+    await ann.intercept(
+        lambda message: [] if message.get("seal") and message["seat"] else [message]
+    )
+    await ann.arrive()
+    await ann.press("Fight dice", "Rock")
+    await ann.sees("Not checked")
+
+
+async def test_sealed_before_you_threw_is_said_only_when_it_was(lobby, visit, join):
+    ann, bob = await visit(), await join("Bob")
+    await rock_against_sealed_scissors(ann, bob)
+    await ann.sees("Sealed before you threw")
+
+    await ann.press("Paper")
+    fight = (await bob.expect("sealed", round=2, seat=0))["fight"]
+    await bob.send("throw", fight=fight, round=2, move="paper")
+    await ann.sees("Round 2 is a tie", "The reveal matches its seals")
+    await ann.does_not_see("Sealed before you threw")
+
+    # This tab cannot know when another one threw.
+    other_tab = await ann.new_tab()
+    await other_tab.go("")
+    await bob.send("throw", fight=fight, round=3, move="rock")
+    await other_tab.sees("They have thrown")
+    await other_tab.press("Rock")
+    await other_tab.sees("Round 3 is a tie", "Sealed before you threw")
+    await ann.sees("Round 3 is a tie", "The reveal matches its seals")
+    await ann.sees("3 of 3 rounds checked and matching; in 1, their seal was here first")
+
+
+async def test_the_pages_sha256_agrees_with_pythons_across_block_boundaries(lobby, visit):
+    texts = ["x" * length for length in range(200)] + ["حجر ✊"]
+    digest_all = "async (texts) => texts.map((await import('./fight/sha256.js')).sha256)"
+    digests = await (await visit()).page.evaluate(digest_all, texts)
+    assert digests == [sha256(text.encode()).hexdigest() for text in texts]
