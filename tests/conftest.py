@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from hypothesis import settings
 
@@ -5,6 +7,11 @@ from support.process import ServerProcess
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    # Or looptime's look for a loop during a plain test would make one that nobody closes.
+    asyncio.set_event_loop(None)
 
 
 @pytest.fixture

@@ -14,6 +14,10 @@ def header(headers: Headers, name: str) -> str | None:
     return next(iter(headers.get_all(name)), None)
 
 
+def is_forwarded(headers: Headers) -> bool:
+    return "X-Forwarded-For" in headers or "Forwarded" in headers
+
+
 def client_address(peer: str, headers: Headers, settings: Settings) -> str:
     """The key for limits by address: the nearest hop that is not a trusted proxy."""
     address = _parse_address(peer)

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections import Counter
 from http import HTTPStatus
-from urllib.parse import urlsplit
 
 from websockets.frames import CloseCode
 from websockets.http11 import Request
@@ -66,7 +65,7 @@ class Gateway:
         if request.method not in ("GET", "HEAD", "OPTIONS"):
             raise RefusedError("bad_method", "Every route here is a GET.")
         address = client_address(connection.peer, request.headers, self._settings)
-        if urlsplit(request.path).path == "/ws":
+        if request.path.partition("?")[0] == "/ws":
             self._upgrade(connection, request, address)
         else:
             self._services.tasks.start(self._answer(connection, request, address))

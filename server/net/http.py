@@ -4,7 +4,6 @@ import asyncio
 import re
 from collections.abc import Callable
 from typing import cast
-from urllib.parse import urlsplit
 
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
@@ -16,6 +15,7 @@ REQUEST_SECONDS = 10
 RESPONSE_SECONDS = 60
 MAX_REQUEST_BYTES = 64 * 1024
 
+_SCHEME_AND_HOST = re.compile(r"^https?://[^/?]*")
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
 
 
@@ -93,7 +93,8 @@ class HttpConnection(asyncio.Protocol):
         parser = ServerProtocol()
         parser.receive_data(b"".join(kept))
         for request in parser.events_received():
-            if isinstance(request, Request) and _is_url(request.path):
+            if isinstance(request, Request):
+                request.path = _SCHEME_AND_HOST.sub("", request.path)
                 return request
         raise RefusedError("bad_message", "That is not an HTTP request without a body.")
 
@@ -101,11 +102,3 @@ class HttpConnection(asyncio.Protocol):
         if self._timer:
             self._timer.cancel()
         self._timer = asyncio.get_running_loop().call_later(seconds, self.transport.abort)
-
-
-def _is_url(target: str) -> bool:
-    try:
-        urlsplit(target)
-    except ValueError:
-        return False
-    return True

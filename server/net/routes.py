@@ -2,7 +2,7 @@
 
 import asyncio
 from pathlib import Path
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qs, unquote
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from websockets.datastructures import Headers
@@ -13,7 +13,7 @@ from ...bots.tells import read_tells
 from ..errors import RefusedError
 from ..ids import hash_token
 from ..services import Services
-from .caller import header
+from .caller import header, is_forwarded
 from .page import read_page
 from .responses import respond, respond_json
 
@@ -30,10 +30,10 @@ class Routes:
 
     async def answer(self, request: Request, address: str) -> Response:
         """Raises RefusedError."""
-        url = urlsplit(request.path)
-        if file := self._page.get(url.path):
+        target, _, query = request.path.partition("?")
+        if file := self._page.get(target):
             return file.respond(request.headers)
-        path = [unquote(part) for part in url.path.strip("/").split("/")]
+        path = [unquote(part) for part in target.removeprefix("/").removesuffix("/").split("/")]
         if path == ["healthz"]:
             if fault := self._store.db.writer.fault:
                 raise RefusedError("unavailable", f"Fights are waiting on the database: {fault}.")
@@ -43,8 +43,11 @@ class Routes:
         self._services.limits.api_requests.spend(address)
         self._services.limits.check_password(_bearer(request.headers), address)
         if path == ["metrics"]:
+            # A tunnel has no rules for paths, so this one is ours.
+            if is_forwarded(request.headers) and not self._services.settings.password:
+                raise RefusedError("not_found", "Metrics are not served through a proxy.")
             return respond(generate_latest(self._services.metrics.registry), CONTENT_TYPE_LATEST)
-        return respond_json(await self._api(path, url.query, request.headers, address))
+        return respond_json(await self._api(path, query, request.headers, address))
 
     async def _api(self, path: list[str], query: str, headers: Headers, address: str) -> object:
         standings, lobby = self._store.standings, self._services.lobby

@@ -91,13 +91,13 @@ class Writer:
         try:
             await self._persist(group)
         except Exception as error:
-            if len(group) > 1 and not self._closing:
-                # One bad write, such as a name that was just taken, must not fail the others.
-                for write in group:
-                    await self._commit([write])
-                return
             for write in group:
-                if not write.committed.done():
+                if self._closing:
+                    write.committed.cancel()
+                elif len(group) > 1:
+                    # One bad write, such as a name that was just taken, must not fail the others.
+                    await self._commit([write])
+                elif not write.committed.done():
                     write.committed.set_exception(error)
         else:
             for write in group:

@@ -1,0 +1,155 @@
+"""A crowd acts at random while the server crashes under it. Each seed replays exactly."""
+
+import asyncio
+import logging
+from collections import Counter
+from random import Random
+
+import pytest
+
+from support.virtual import VirtualLobby, run_on_virtual_time
+
+PLAYERS = 12
+SECONDS = 120
+SETTINGS = {"bot_after": 2, "friend_wait": 4, "round_clock": 3, "rate_limit": 0}
+MOVES = ["rock", "paper", "scissors"]
+
+
+class Crowd:
+    """Acts, and notes all that anyone is shown."""
+
+    def __init__(self, lobby, dice):
+        self.lobby, self.dice = lobby, dice
+        self.running = True
+        self.challenges, self.fights = ["none"], ["none"]
+        self.reveals, self.results = {}, {}
+        self.shown = Counter()
+        self.faults = []
+
+    def note(self, message):
+        self.shown[message["type"]] += 1
+        match message:
+            case {"type": "challenge_opened", "challenge": challenge}:
+                self.challenges.append(challenge)
+            case {"type": "fight_joined", "fight": fight} if fight not in self.fights:
+                self.fights.append(fight)
+                self.check(self.lobby.sql("SELECT 1 FROM fights WHERE id = ?", fight), message)
+            case {"type": "revealed", "fight": fight, "round": number}:
+                self.check(self.reveals.setdefault((fight, number), message) == message, message)
+                stored = (
+                    "SELECT 1 FROM rounds JOIN fights ON number = fight WHERE id = ? AND round = ?"
+                )
+                self.check(self.lobby.sql(stored, fight, number), message)
+            case {"type": "fight_ended", "fight": fight}:
+                result = [message[field] for field in ("winner", "score", "reason")]
+                self.check(self.results.setdefault(fight, result) == result, message)
+            case {"type": "error", "code": "unavailable" | "bad_message" | "bad_token"}:
+                self.faults.append(message)
+
+    def check(self, holds, message):
+        if not holds:
+            self.faults.append(message)
+
+    def check_one_fight_each(self):
+        live = self.lobby.services.lobby.fights.live.values()
+        in_memory = [player for fight in live for player in fight.pairing.players]
+        rows = self.lobby.sql("SELECT player0, player1 FROM fights WHERE reason IS NULL")
+        on_disk = [player for row in rows for player in row if player]
+        for seated in (in_memory, on_disk):
+            assert len(seated) == len(set(seated))
+
+    async def act(self, token):
+        dice, tab, view = self.dice, None, {}
+
+        def follow(message):
+            self.note(message)
+            if message["type"] == "fight_joined" and message["seat"] is not None:
+                view["fight"] = message["fight"]
+            if message["type"] == "round_started" and message["fight"] == view.get("fight"):
+                view["round"] = message["round"]
+
+        while self.running:
+            # Whole tenths of a second, so that many things happen at the same instant.
+            await asyncio.sleep(dice.choices([0, 0.1, 0.5, 8], [6, 20, 10, 1])[0])
+            if not self.lobby.up:
+                continue
+            if tab is None or tab.wire.closed:
+                tab = self.lobby.connect()
+                tab.on_message = follow
+                await tab.send("hello", token=token)
+            elif dice.random() < 0.02:
+                await tab.drop()
+            else:
+                type_, fields = self.request(view)
+                await tab.send(type_, **fields)
+        await tab.drop()
+
+    def request(self, view):
+        dice = self.dice
+        fight = {"fight": view.get("fight", "none")}
+        challenge = {"challenge": dice.choice(self.challenges[-5:])}
+        whom = [{}, {"invite": True}, {"to": f"P{dice.randrange(PLAYERS)}"}, {"bot": "markov"}]
+        format_ = dice.choice([{"first_to": 2}, {"rounds": 3}])
+        weights = {
+            40: ("throw", fight | {"round": view.get("round", 1), "move": dice.choice(MOVES)}),
+            12: ("challenge", dice.choices(whom, [4, 4, 4, 1])[0] | format_),
+            10: ("accept", challenge),
+            4: (dice.choice(["cancel", "decline", "skip_wait"]), challenge),
+            2: (dice.choice(["watch", "unwatch"]), {"fight": dice.choice(self.fights[-5:])}),
+            1: (dice.choice(["resign", "rematch"]), fight),
+        }
+        return weights[dice.choices([*weights], [*weights])[0]]
+
+
+async def simulate(folder, seed):
+    dice = Random(seed)
+    folder.mkdir()
+    lobby = VirtualLobby(folder, seed)
+    lobby.latency = lambda: dice.choice([0, 0, 0.001, 0.02])
+    await lobby.start(**SETTINGS)
+    crowd = Crowd(lobby, dice)
+    tokens = [(await lobby.join(f"P{number}")).token for number in range(PLAYERS)]
+    async with asyncio.TaskGroup() as group:
+        for token in tokens:
+            group.create_task(crowd.act(token))
+        for _ in range(SECONDS * 2):
+            await asyncio.sleep(0.5)
+            crowd.check_one_fight_each()
+            if dice.random() < 0.04:
+                await lobby.crash()
+                await asyncio.sleep(dice.uniform(0, 10))
+                await lobby.start(**SETTINGS)
+                crowd.shown["restart"] += 1
+        crowd.running = False
+
+    await asyncio.sleep(2 * 20 * SETTINGS["round_clock"] + 70)
+    assert lobby.sql("SELECT id FROM fights WHERE reason IS NULL") == []
+    left = lobby.services.lobby
+    assert (left.fights.live, left.online, left.board.open) == ({}, {}, {})
+    stored = {fight: (await lobby.get(f"/api/fights/{fight}")).json for fight in crowd.fights[1:]}
+    for (fight, number), shown in crowd.reveals.items():
+        kept = stored[fight]["history"][number - 1]
+        assert all(kept[field] == shown[field] for field in ("moves", "salts", "winner"))
+    for fight, result in crowd.results.items():
+        assert [stored[fight][field] for field in ("winner", "score", "reason")] == result
+    rated = "SELECT count(*) FROM results WHERE rating IS NOT NULL"
+    assert lobby.sql("SELECT sum(wins + losses + draws) FROM ratings") == lobby.sql(rated)
+
+    await lobby.stop()
+    assert asyncio.all_tasks() == {asyncio.current_task()}
+    assert [timer for timer in asyncio.get_running_loop()._scheduled if not timer.cancelled()] == []
+    return crowd
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_invariants_hold_whatever_a_crowd_does(tmp_path, seed, caplog):
+    crowd = run_on_virtual_time(simulate(tmp_path / "run", seed))
+    assert crowd.faults == []
+    assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
+    for happening in ("restart", "challenge_held", "challenged", "bot_reacted", "fight_ended"):
+        assert crowd.shown[happening] >= 3
+
+
+def test_a_seed_replays_exactly(tmp_path):
+    first, second = (run_on_virtual_time(simulate(tmp_path / name, 99)) for name in "ab")
+    assert first.reveals == second.reveals
