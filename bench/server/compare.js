@@ -138,15 +138,18 @@ async function idleMemory(server, seated, { players, settle }) {
   const before = server.rssBytes();
   const rest = await admit(players);
   await sleep(settle * 1000);
-  const grown = server.rssBytes() - before;
+  const after = server.rssBytes();
+  row(server.name, seated ? "in fights" : "in the lobby", before / 1e6, after / 1e6);
   for (const each of [...early, ...rest]) each.close();
   await server.stop();
-  return grown / players / 1000;
+  return (after - before) / players / 1000;
 }
 
 /** @param {Options} options */
 async function memory(options) {
   const mean = (/** @type {number[]} */ values) => sum(values, Number) / values.length;
+  const title = `RSS in MB, before and after ${figure(options.players)} players join`;
+  table(title, "server", "players", "before", "after");
   for (const seated of [false, true]) {
     /** @type {number[][]} */
     const results = [[], []];

@@ -7,16 +7,19 @@ import { figure, row, sum, table, tail } from "./report.js";
 import { Throwdown } from "./servers.js";
 
 const ARRIVAL_SECONDS = 20;
+const SETTLING_SECONDS = 10;
 const COMEBACK_SECONDS = 120;
 // A fight that its player left lasts up to 40 clocks. At the usual 30 s none would end in the run.
 const CHURN_CLOCK = 5;
 const CHURN_READINGS = 20;
 
 /** The mean and the bucket that holds the p99, between two readings of the metrics.
- * @param {string} name @param {Record<string, number>} before @param {Record<string, number>} after */
+ * @param {string} name
+ * @param {Record<string, number>} before @param {Record<string, number>} after */
 function histogram(name, before, after) {
   const gained = (/** @type {string} */ key) => after[key] - before[key];
   const count = gained(`${name}_count`);
+  if (!count) return "none";
   const buckets = Object.keys(after).filter((key) => key.startsWith(`${name}_bucket`));
   const bound = 1000 * Number(buckets.find((key) => gained(key) >= 0.99 * count)?.split('"')[1]);
   const p99 = bound ? `at most ${figure(bound)}` : "past the last bucket";
@@ -34,9 +37,11 @@ export async function crowd(players, seconds) {
     (_, index) => new Person(server.port, roleOf(index, bots), seen, `token-${index}`),
   );
   for (const person of people) setTimeout(() => person.arrive(), msBetween(0, ARRIVAL_SECONDS));
-  await sleep(1500 * ARRIVAL_SECONDS);
+  await sleep(1000 * (ARRIVAL_SECONDS + SETTLING_SECONDS));
 
   table(`${figure(players)} players for ${seconds} s`, "measure", "figure");
+  const welcomed = people.filter((person) => person.welcomedAt).length;
+  row(`welcomed ${SETTLING_SECONDS} s after the last set out`, String(welcomed));
   row("failures while arriving", seen.failures);
   await observe(server, people, seen, seconds);
   const rss = server.rssBytes();
@@ -56,15 +61,22 @@ async function observe(server, people, seen, seconds) {
   };
   const bytesEach = () =>
     Object.values(groups).map((all) => sum(all, (p) => p.bytesRead) / all.length);
-  const before = await server.metrics();
+  // A swamped server may not answer, and the other figures still say why.
+  const metrics = () =>
+    server.metrics().catch((error) => {
+      row("metrics", error.message);
+      return /** @type {Record<string, number>} */ ({});
+    });
+  const before = await metrics();
   const [read, bytesBefore] = [meter(server), bytesEach()];
   seen.reset();
   await sleep(seconds * 1000);
   const [{ ms, serverMs, driverMs }, bytes] = [read(), bytesEach()];
-  const after = await server.metrics();
+  const after = await metrics();
 
-  row("players online / live fights", `${after.players_online} / ${after.fights_live}`);
-  row("rounds a second", (1000 * (after.rounds_total - before.rounds_total)) / ms);
+  row("players online", after.players_online ?? NaN);
+  row("live fights", after.fights_live ?? NaN);
+  row("rounds a second", (1000 * seen.rounds) / ms);
   row("server, % of a core", (100 * serverMs) / ms);
   row("driver, % of a core", (100 * driverMs) / ms);
   row("CPU per player, µs a second", (1e6 * serverMs) / ms / people.length);

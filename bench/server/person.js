@@ -18,6 +18,7 @@ export const roleOf = (index, bots) =>
 
 /** What a crowd has seen since the last `reset`. Times are in ms. */
 export class Seen {
+  rounds = 0;
   /** Second throw to reveal. @type {number[]} */ reveals = [];
   /** Challenging a bot to the first round. @type {number[]} */ seatings = [];
   /** @type {Record<string, number>} */ #failures = {};
@@ -33,6 +34,7 @@ export class Seen {
   }
 
   reset() {
+    this.rounds = 0;
     this.reveals = [];
     this.seatings = [];
     this.#failures = {};
@@ -129,6 +131,7 @@ export class Person {
       if (!view.move) this.#later(msBetween(1, 3), () => this.#throw(view));
     } else if (type === "revealed") {
       clearTimeout(this.#timer);
+      if (view.seat === 0) this.seen.rounds += 1;
       if (this.#thrownSecondAt) this.seen.reveals.push(now - this.#thrownSecondAt);
       if (!message.moves[view.seat]) this.seen.fail("missed rounds");
     } else if (type === "fight_ended") {

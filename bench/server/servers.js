@@ -14,6 +14,7 @@ import { ColyseusClient, ThrowdownClient } from "./clients.js";
 
 const BIN = join(import.meta.dirname, "../../.venv/bin");
 const TMPFS = 0x01021994;
+const ANSWER_SECONDS = 30;
 const NO_LIMITS = ["--rate-limit", "0", "--max-per-address", "0", "--max-connections", "0"];
 
 const scratch = fs.mkdtempSync(join(tmpdir(), "throwdown-bench-"));
@@ -122,7 +123,10 @@ export class Throwdown extends Process {
   /** @param {string} path @param {string} [token] @returns {Promise<any>} */
   async get(path, token) {
     const headers = token ? { "Throwdown-Token": token } : undefined;
-    const response = await fetch(`http://127.0.0.1:${this.port}${path}`, { headers });
+    const options = { headers, signal: AbortSignal.timeout(ANSWER_SECONDS * 1000) };
+    const response = await fetch(`http://127.0.0.1:${this.port}${path}`, options).catch((error) => {
+      throw new Error(`${path} gave no answer within ${ANSWER_SECONDS} s (${error.name})`);
+    });
     if (!response.ok) throw new Error(`${path} answered ${await response.text()}`);
     return path.startsWith("/api/") ? response.json() : response.text();
   }
