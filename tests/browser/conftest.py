@@ -10,6 +10,8 @@ from support.programs import require_program
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
+    # Otherwise each new context also renders an address bar, which costs as much as the page.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",

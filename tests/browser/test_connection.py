@@ -7,6 +7,12 @@ from browser.visitor import LAN_NAME
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
+# A sleeping device's monotonic clock falls behind by the length of the sleep.
+SLEEPY_CLOCK = """
+window.slept = 0;
+const now = performance.now.bind(performance);
+performance.now = () => now() - window.slept;
+"""
 SKEW_THE_DATE = """
 window.skew = 300_000;
 window.Date = class extends Date {
@@ -49,6 +55,18 @@ async def test_a_silent_socket_is_noticed_and_the_round_comes_back(lobby, relay,
     await ann.page.reload()
     await ann.sees("Round 2", "You threw scissors")
     await ann.sees_score("1–0")
+
+
+async def test_waking_up_sets_the_clock_right_and_keeps_the_throw(lobby, device, join):
+    ann = await device()
+    await ann.page.add_init_script(SLEEPY_CLOCK)
+    await (await ann.arrive()).start_fight_with(await join("Bob"))
+    await ann.press("Rock")
+    await ann.page.evaluate("slept = 600_000")
+    await expect(ann.page.get_by_role("timer")).to_have_text(re.compile(r"^11:"))
+    await ann.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    await expect(ann.page.get_by_role("timer")).to_have_text(re.compile(r"^1:"))
+    await ann.sees("You threw rock", "Every throw is sealed")
 
 
 async def test_a_restart_is_said_and_the_throw_is_left_to_the_player(lobby, visit, join):

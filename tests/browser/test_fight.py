@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
+from hosting.commands import admin
 from support.players import play_round, start_fight
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -118,7 +119,6 @@ async def test_a_finished_fight_has_a_replay_and_a_transcript(lobby, device, joi
     saved = await asyncio.to_thread(Path(await (await download.value).path()).read_text)
     assert json.loads(saved) == lobby.get_json(f"api/fights/{fight}")
 
-    dee = await device()
-    await dee.intercept(lambda message: [message | {"history": []}])
-    await dee.go(f"fight/{fight}")
-    await dee.sees("Final score 2–1", "The host has removed this fight’s rounds")
+    await asyncio.to_thread(admin, lobby.db, "prune", "--older-than", "0")
+    await cyd.page.reload()
+    await cyd.sees("Final score 2–1", "The host has removed this fight’s rounds")

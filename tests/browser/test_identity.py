@@ -3,6 +3,8 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
+from hosting.commands import admin
+
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 BLOCK_STORAGE = """
@@ -107,12 +109,16 @@ async def test_a_player_rules_the_bots_memory_and_can_delete_their_account(lobby
     await expect(other_tab.name_field).to_have_value(await ann.name_field.input_value())
 
 
-async def test_a_banned_player_is_told_so(lobby, device):
-    def ban(message):
-        banned = {"type": "signed_out", "reason": "banned"}
-        return [banned if message["type"] == "lobby" else message]
+async def test_a_player_is_told_when_the_host_signs_them_out(lobby, visit):
+    ann = await visit("Ann")
+    await ann.follow("You")
+    await ann.sees("Ann", "Online now")
+    token = await asyncio.to_thread(admin, lobby.db, "new-token", "Ann")
+    await ann.sees("The host gave this player a new token")
+    await ann.go(f"carry/{token.strip()}")
+    await expect(ann.name_field).to_have_value("Ann")
 
-    ann = await device()
-    await ann.intercept(ban)
-    await ann.go("")
+    await asyncio.to_thread(admin, lobby.db, "ban", "Ann")
+    await ann.sees("You are banned")
+    await ann.page.reload()
     await ann.sees("You are banned")

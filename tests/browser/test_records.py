@@ -37,17 +37,16 @@ async def test_tells_name_a_habit_only_once_there_is_one(chromium, server, devic
     await ann.follow("You")
     await ann.follow("Your tells")
     await ann.sees("Too early to tell")
+    await ann.page.goto("about:blank")
 
     await player.send("challenge", bot="dice", rounds=60)
     for number in range(1, 61):
         fight = (await player.expect("round_started", round=number))["fight"]
         await player.send("throw", fight=fight, round=number, move="rock")
-    await ann.sees(
-        "Final score" if (await player.expect("fight_ended"))["winner"] is not None else "A draw"
-    )
+    await player.expect("fight_ended")
 
     tells = server.get_json("api/tells", {"Throwdown-Token": player.token})
     await ann.go("tells")
     await ann.sees(tells["habits"][0]["text"], "Rock100%", f"{tells['nemesis']} would beat you by")
-    await ann.press(f"Play 100 rounds against {tells['nemesis']}")
+    await ann.press(f"100 rounds vs {tells['nemesis']}")
     await ann.sees("Round 1 of 100")

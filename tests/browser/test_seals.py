@@ -39,6 +39,15 @@ def changes_your_throw(message):
     return [message]
 
 
+def takes_the_round_back(message):
+    """It shows the round that it lost, then starts the fight over."""
+    if message["type"] != "revealed":
+        return [message]
+    fighters = [{"id": None, "name": name, "bot": False} for name in ("Ann", "Bob")]
+    fresh = {"fighters": fighters, "score": [0, 0], "history": [], "move": None}
+    return [message, {"type": "fight_joined", "fight": message["fight"], **fresh}]
+
+
 def names_the_wrong_winner(message):
     return [message | {"winner": 1} if message["type"] == "revealed" else message]
 
@@ -51,7 +60,14 @@ async def rock_against_sealed_scissors(ann, bob):
 
 
 @pytest.mark.parametrize(
-    "lie", [changes_the_move, swaps_the_seal, changes_your_throw, names_the_wrong_winner]
+    "lie",
+    [
+        changes_the_move,
+        swaps_the_seal,
+        changes_your_throw,
+        takes_the_round_back,
+        names_the_wrong_winner,
+    ],
 )
 async def test_a_lying_server_sets_off_the_alarm(lobby, device, join, lie):
     ann = await device()

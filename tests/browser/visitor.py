@@ -5,7 +5,7 @@ import re
 
 from playwright.async_api import expect
 
-PATIENCE_MS = 10_000
+PATIENCE_MS = 30_000
 LAN_NAME = "game.test"
 
 

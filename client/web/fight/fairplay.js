@@ -27,7 +27,7 @@ export function alarm(fight) {
     h(
       "p",
       h("strong", `Seal broken in ${roundsText(broken)}!`),
-      " The server revealed something other than what was sealed or thrown. ",
+      " The server revealed something other than what was sealed, thrown or shown. ",
       "Don’t trust this fight.",
     ),
   );

@@ -74,17 +74,18 @@ export class Fight {
 
   /** @param {Messages["fight_joined"]} joined */
   rejoin({ history, score, move, fighters }) {
-    for (const [index, { round, moves, winner }] of this.history.entries()) {
-      const told = history[index];
-      const rewritten = told && (`${told.moves}` !== `${moves}` || told.winner !== winner);
-      if (rewritten) this.findings.set(round, "broken");
-    }
+    const shown = this.history;
     this.history = history;
     this.score = score;
+    // A round is stored before it is shown, so not even a crash may change it or take it back.
+    for (const { round, moves, winner } of this.isPruned ? [] : shown) {
+      const told = history[round - 1];
+      if (`${told?.moves}` !== `${moves}` || told.winner !== winner) this.#find(round, "broken");
+    }
     this.fighters = fighters;
     this.open = false;
     const missed = history[this.witness.round - 1];
-    if (missed) this.findings.set(missed.round, this.witness.judgeLate(missed));
+    if (missed) this.#find(missed.round, this.witness.judgeLate(missed));
     if (this.witness.round !== this.round) this.#nextWitness();
     this.witness.rejoined(move);
     this.#save();
@@ -112,7 +113,7 @@ export class Fight {
 
   /** @param {Messages["revealed"]} revealed */
   reveal(revealed) {
-    this.findings.set(revealed.round, this.witness.judge(revealed));
+    this.#find(revealed.round, this.witness.judge(revealed));
     this.history.push(revealed);
     this.score = revealed.score;
     this.open = false;
@@ -124,6 +125,11 @@ export class Fight {
     this.ending = ending;
     this.score = ending.score;
     this.open = false;
+  }
+
+  /** @param {number} round @param {Finding} finding */
+  #find(round, finding) {
+    if (this.findings.get(round) !== "broken") this.findings.set(round, finding);
   }
 
   #nextWitness() {

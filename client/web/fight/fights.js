@@ -132,7 +132,7 @@ onFight("sealed", (fight, sealed) => {
 });
 
 onFight("revealed", (fight, round) => {
-  if (round.round !== fight.round) return;
+  if (round.round !== fight.round) return refreshFight();
   fight.reveal(round);
   const said = [throwsOf(fight, round), reasonOf(round), outcomeOf(fight, round), scoreText(fight)];
   announce(`${said.join(". ")}.`);

@@ -66,7 +66,8 @@ function caption(fight) {
   if (fight.ending) return [fight.isPruned ? "No replay" : "Before the first throw", ""];
   if (fight.hasThrown) {
     const { move } = fight.witness;
-    return [move ? `You threw ${move}` : "You threw in another tab", "Waiting for them…"];
+    const next = account.online ? "Waiting for them…" : "Getting back to the fight";
+    return [move ? `You threw ${move}` : "You threw in another tab", next];
   }
   if (!account.online) return ["Hold on", "Getting back to the fight"];
   if (!fight.open) return ["Get ready", "The round is about to start"];

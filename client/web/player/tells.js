@@ -51,7 +51,7 @@ function verdict({ rounds, habits, bots, nemesis }) {
     button(
       "primary",
       () => challenge({ bot: rival }, PRACTICE),
-      `Play 100 rounds against ${rival}`,
+      `${PRACTICE.rounds} rounds vs ${rival}`,
     ),
   );
 }

@@ -50,7 +50,7 @@ export function gateScreen() {
     case "token_replaced":
       return message(
         "Signed out",
-        "The host gave this player a new token. Ask them for a sign-in link to get back in.",
+        "The host gave this player a new token. To get back in, open this page’s address followed by #/carry/ and that token.",
         afresh,
       );
   }
