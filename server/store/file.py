@@ -24,7 +24,7 @@ APPLICATION_ID = int.from_bytes(b"Thrw")
 COMPANIONS = ("-wal", "-shm", "-journal")
 LOCK = ".lock"
 _HEADER = struct.Struct(">16s44xi4xi")  # magic, user_version, application_id
-_ANOTHER_FILE = "Choose another file with --db."
+_ANOTHER_FILE = "Move it away, or choose another file (--db)."
 
 
 def read_migrations() -> list[str]:
@@ -84,14 +84,15 @@ def explained(path: Path) -> Generator[None]:
     try:
         yield
     except Timeout:
-        fix = "Stop that one, or choose another file with --db."
+        fix = "Stop that one, or choose another file (--db)."
         raise DatabaseInUseError(f"Another server is using {path}. {fix}") from None
     except PermissionError as error:
         problem = f"This user may not write to {error.filename or path}."
-        fix = f"Hand it over with `{_hand_over(path)}`, or choose another file with --db."
+        fix = f"Hand it over with `{_hand_over(path)}`, or choose another file (--db)."
         raise StartupError(f"{problem} {fix}") from None
     except OSError as error:
-        raise StartupError(f"Can't use {path}: {error.strerror}. {_ANOTHER_FILE}") from None
+        fix = "Mend that, or choose another file (--db)."
+        raise StartupError(f"Can't use {path}: {error.strerror}. {fix}") from None
     except sqlite3.OperationalError as error:
         fix = "Check that its disk has room, and that no other program holds it."
         raise StartupError(f"Can't use {path}: {error}. {fix}") from None

@@ -82,9 +82,7 @@ def test_a_file_that_is_not_ours_to_write(refused, unprivileged, server, tmp_pat
 
 def test_a_text_file(refused, tmp_path):
     (notes := tmp_path / "notes.txt").write_text("Buy milk.\n")
-    assert f"{notes} is not a Throwdown database. Choose another file with --db" in refused(
-        db=notes
-    )
+    assert f"{notes} is not a Throwdown database. Move it away" in refused(db=notes)
 
 
 def test_another_programs_database(refused, tmp_path):
@@ -95,7 +93,7 @@ def test_another_programs_database(refused, tmp_path):
 @pytest.mark.parametrize("make", [os.mkdir, os.mkfifo])
 def test_something_that_is_no_file(refused, tmp_path, make):
     make(path := tmp_path / "data")
-    assert f"{path} is not a file. Choose another file with --db" in refused(db=path)
+    assert f"{path} is not a file. Move it away" in refused(db=path)
 
 
 def test_a_database_from_a_newer_release(refused, server):
