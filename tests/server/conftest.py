@@ -1,18 +1,22 @@
+import asyncio
 import logging
 
-import looptime
 import pytest
 
-from support.virtual import VirtualLobby
+from support.virtual import VirtualLobby, virtual_loop
+
+
+def pytest_asyncio_loop_factories(item):
+    # The looptime marker would leave the fixture's own timers on the real clock.
+    on_virtual_time = "lobby" in item.fixturenames
+    return {"virtual": virtual_loop} if on_virtual_time else {"real": asyncio.new_event_loop}
 
 
 @pytest.fixture
 async def lobby(tmp_path, caplog):
     """A started server on virtual time. An error in its log fails the test."""
-    with looptime.enabled(strict=True):
-        lobby = await VirtualLobby(tmp_path).start()
+    lobby = await VirtualLobby(tmp_path).start()
     yield lobby
-    with looptime.enabled(strict=True):
-        await lobby.crash()
+    await lobby.stop()
     errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
     assert not errors

@@ -2,9 +2,7 @@ import asyncio
 import gc
 
 from support.players import invite, play_round, start_fight
-from support.virtual import ON_VIRTUAL_TIME, settle
-
-pytestmark = ON_VIRTUAL_TIME
+from support.virtual import settle
 
 
 async def test_a_token_returns_as_its_player_and_is_stored_only_as_a_hash(lobby):

@@ -2,12 +2,9 @@ import asyncio
 
 import pytest
 
-from support.virtual import ON_VIRTUAL_TIME
 from throwdown.bots.base import Bot
 from throwdown.bots.registry import ROSTER, build_bot
 from throwdown.server import seats
-
-pytestmark = ON_VIRTUAL_TIME
 
 
 @pytest.fixture

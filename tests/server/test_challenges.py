@@ -4,9 +4,7 @@ from itertools import permutations
 import pytest
 
 from support.players import start_fight
-from support.virtual import ON_VIRTUAL_TIME, settle
-
-pytestmark = ON_VIRTUAL_TIME
+from support.virtual import settle
 
 
 def names_in(joined):
@@ -30,14 +28,14 @@ async def test_open_challenges_meet_only_in_the_same_format(lobby):
 
 
 @pytest.mark.parametrize(("fields", "wait"), [({}, 15), ({"to": "Bob"}, 300)])
-async def test_the_watcher_steps_in_on_time(lobby, looptime, fields, wait):
+async def test_the_watcher_steps_in_on_time(lobby, fields, wait):
     ann, _ = await lobby.pair()
-    began = float(looptime)
+    began = lobby.now()
     await ann.send("challenge", **fields)
     await ann.expect("challenge_opened", seconds_left=wait)
     joined = await ann.expect("fight_joined")
     assert joined["fighters"][1] == {"name": "watcher", "bot": True, "id": None}
-    assert float(looptime) - began == pytest.approx(wait, abs=0.1)
+    assert lobby.now() - began == pytest.approx(wait, abs=0.1)
     await ann.expect("round_started", seconds_left=600)
 
 

@@ -6,9 +6,7 @@ from random import Random
 import pytest
 
 from support.players import play_round, start_fight
-from support.virtual import ON_VIRTUAL_TIME, settle
-
-pytestmark = ON_VIRTUAL_TIME
+from support.virtual import settle
 
 MOVES = ["rock", "paper", "scissors"]
 

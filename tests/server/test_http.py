@@ -4,12 +4,11 @@ import pytest
 from websockets.datastructures import Headers
 
 from support.players import invite
-from support.virtual import ON_VIRTUAL_TIME, http_request, settle
+from support.virtual import http_request, settle
 from throwdown.server.net.caller import client_address
 from throwdown.server.settings import Settings
 
 
-@ON_VIRTUAL_TIME
 @pytest.mark.parametrize(
     "request_",
     [
@@ -30,7 +29,6 @@ async def test_a_health_probe_of_any_usual_kind_is_answered_quietly(lobby, reque
     assert caplog.records == []
 
 
-@ON_VIRTUAL_TIME
 @pytest.mark.parametrize(
     ("request_", "status", "cause"),
     [
@@ -53,7 +51,6 @@ async def test_a_bad_request_is_told_its_cause(lobby, request_, status, cause):
     assert cause in reply.json["message"]
 
 
-@ON_VIRTUAL_TIME
 async def test_the_page_is_compressed_revalidated_and_under_a_strict_policy(lobby):
     plain = await lobby.get("/")
     assert "Content-Security-Policy: default-src 'none'; script-src 'self';" in plain.head
@@ -62,7 +59,6 @@ async def test_the_page_is_compressed_revalidated_and_under_a_strict_policy(lobb
     assert (await lobby.get("/?from=chat", {"If-None-Match": etag})).status == 304
 
 
-@ON_VIRTUAL_TIME
 @pytest.mark.parametrize(
     ("headers", "status"),
     [
@@ -103,7 +99,6 @@ def test_a_forwarded_address_is_believed_only_from_a_trusted_proxy(peer, forward
     assert client_address(peer, Headers({"X-Forwarded-For": forwarded}), settings) == address
 
 
-@ON_VIRTUAL_TIME
 async def test_each_tab_gets_the_invite_link_by_the_way_it_came(lobby):
     proxied = {"X-Forwarded-Proto": "https", "X-Forwarded-Prefix": "/rps"}
     ann = await lobby.connect(headers=proxied).hello()
@@ -116,7 +111,6 @@ async def test_each_tab_gets_the_invite_link_by_the_way_it_came(lobby):
     )
 
 
-@ON_VIRTUAL_TIME
 async def test_a_qr_code_is_a_square_with_its_finder_in_the_corner(lobby):
     ann = await lobby.join()
     await ann.send("draw_qr", text="😀" * 400)

@@ -3,9 +3,7 @@ import asyncio
 import pytest
 
 from support.players import invite
-from support.virtual import ON_VIRTUAL_TIME, settle
-
-pytestmark = ON_VIRTUAL_TIME
+from support.virtual import settle
 
 
 async def test_opening_your_own_invite_starts_nothing_and_the_link_still_works(lobby):

@@ -3,10 +3,8 @@ import asyncio
 import pytest
 
 from support.players import invite, play_round, start_fight
-from support.virtual import ON_VIRTUAL_TIME, settle
+from support.virtual import settle
 from throwdown.server.net import gateway
-
-pytestmark = ON_VIRTUAL_TIME
 
 ELSEWHERE = "198.51.100.7"
 
@@ -67,10 +65,10 @@ async def test_a_connection_that_only_pings_is_closed_for_want_of_a_hello(lobby)
     assert tab.socket.close_rcvd.reason == "no hello within 30 s"
 
 
-async def test_a_request_that_never_ends_is_dropped(lobby, looptime):
-    began = float(looptime)
+async def test_a_request_that_never_ends_is_dropped(lobby):
+    began = lobby.now()
     assert await lobby.raw(b"GET / HTTP/1.1\r\n") is None
-    assert float(looptime) - began == pytest.approx(10, abs=0.1)
+    assert lobby.now() - began == pytest.approx(10, abs=0.1)
 
 
 async def test_half_sent_requests_cannot_crowd_out_an_honest_one(lobby, monkeypatch):

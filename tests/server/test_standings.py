@@ -1,9 +1,6 @@
 import asyncio
 
 from support.players import play_round, start_fight
-from support.virtual import ON_VIRTUAL_TIME
-
-pytestmark = ON_VIRTUAL_TIME
 
 
 async def one_round_fight(ann, bob, left, right):

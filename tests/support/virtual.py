@@ -9,7 +9,6 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 import looptime
-import pytest
 from websockets.frames import Opcode
 from websockets.protocol import Protocol, Side, State
 
@@ -18,9 +17,6 @@ from throwdown.server.links import Links
 from throwdown.server.net.gateway import Gateway
 from throwdown.server.services import open_services
 from throwdown.server.settings import Settings
-
-# The clock goes on from where the fixtures left it, so that their timers still hold.
-ON_VIRTUAL_TIME = pytest.mark.looptime(start=None, noop_cycles=0)
 
 EPOCH = 1_800_000_000
 UPGRADE = {
@@ -191,9 +187,13 @@ class Tab(Conversation):
         await self._news.wait()
 
 
+def virtual_loop():
+    return looptime.new_event_loop(start=0, noop_cycles=0)
+
+
 def run_on_virtual_time(coroutine):
     """For a test that needs several loops, each starting at zero."""
-    loop = looptime.new_event_loop(start=0, noop_cycles=0)
+    loop = virtual_loop()
     try:
         return loop.run_until_complete(coroutine)
     finally:
