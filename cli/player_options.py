@@ -66,7 +66,7 @@ def chosen_opening(
 
 def say(line: str) -> None:
     """Print a line that may hold other people's text, in whatever encoding the output has."""
-    from ..client.text import printable
+    from ..game.text import printable
 
     encoding = sys.stdout.encoding if sys.stdout else "utf-8"
     try:

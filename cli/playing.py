@@ -52,5 +52,7 @@ async def play_at(
         await game.run_async()
         if game.failure:
             raise game.failure
+        if game.return_code:
+            sys.exit(game.return_code)
         if (fight := client.fight) and fight.result:
             say(wording.result(fight, fight.result))

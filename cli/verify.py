@@ -32,7 +32,7 @@ def verify(
 
     The status is 0 if all is right, 1 if something is wrong, and 2 if nothing could be checked.
     """
-    from ..client.text import printable
+    from ..game.text import printable
     from ..game.verify import first_fault, read_transcript
 
     shown = printable(source)

@@ -4,7 +4,7 @@ import os
 import socket
 import ssl
 
-from .text import printable
+from ..game.text import printable
 
 
 class ClientError(Exception):

@@ -83,6 +83,8 @@ class Search:
                 event.reason != "cancelled" or opening.kind == "accept"
             ):
                 raise RefusedError(event.reason, wording.closed(event))
+            case Error(code="busy", request="challenge"):
+                pass  # Some other fight has just begun, and is about to be announced.
             case Error() if event.request == self._request:
                 # After a restart, the player whom we challenged may not be back yet.
                 away = proven and opening.kind == "player" and event.code == "not_found"

@@ -10,12 +10,12 @@ from textual.notifications import SeverityLevel
 from textual.theme import Theme
 
 from ...game import messages
+from ...game.text import printable
 from .. import wording
 from ..errors import ClientError
 from ..fight_view import FightView
 from ..notices import Event, SealMismatch
 from ..opening import Opening
-from ..text import printable
 from .fight_screen import FightScreen
 from .lobby_screen import LobbyScreen
 from .session import Session

@@ -1,6 +1,6 @@
 """Questions that cover the screen until they are answered."""
 
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -10,15 +10,27 @@ from textual.widgets import Input, Label
 
 from .widgets import styled
 
+Answer = TypeVar("Answer")
 
-class Ask(ModalScreen[str | None]):
-    """Gives None if it is closed, or left blank."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+class Dialog(ModalScreen[Answer | None]):
+    """Gives None if it is closed with no answer."""
 
-    def __init__(self, question: str, value: str = "") -> None:
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "answer(None)")]
+
+    def __init__(self, question: str) -> None:
         super().__init__()
         self._question = question
+
+    def action_answer(self, answer: Answer | None) -> None:
+        # A key that was pressed twice arrives again, and would close the screen beneath.
+        if self.is_active:
+            self.dismiss(answer)
+
+
+class Ask(Dialog[str]):
+    def __init__(self, question: str, value: str = "") -> None:
+        super().__init__(question)
         self._value = value
 
     def compose(self) -> ComposeResult:
@@ -28,18 +40,14 @@ class Ask(ModalScreen[str | None]):
             yield Label("Enter confirms. Esc goes back.", classes="keys")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.dismiss(event.value.strip() or None)
+        self.action_answer(event.value.strip() or None)
 
 
-class Confirm(ModalScreen[bool | None]):
+class Confirm(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y,Y", "dismiss(True)"),
-        Binding("n,N,escape", "dismiss"),
+        Binding("y,Y", "answer(True)"),
+        Binding("n,N", "answer(None)"),
     ]
-
-    def __init__(self, question: str) -> None:
-        super().__init__()
-        self._question = question
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):

@@ -82,7 +82,7 @@ class FightScreen(GameScreen):
             until = asyncio.get_running_loop().time() + EMOTE_SECONDS
             self._emotes[event.seat] = event.emote, until
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allowed_actions(self) -> dict[str, bool]:
         mine = self.fight is self.client.fight
         return {
             "throw": self._playing,
@@ -90,7 +90,7 @@ class FightScreen(GameScreen):
             "leave": not self._playing,
             "rematch": mine and not self._playing,
             "emote": mine and self.session.place is not None,
-        }.get(action, True)
+        }
 
     async def action_throw(self, move: str) -> None:
         await self.client.throw(move)
@@ -106,6 +106,8 @@ class FightScreen(GameScreen):
         self.ask(Confirm(self._giving_up() + "?"), lambda _: self.client.resign())
 
     async def action_leave(self) -> None:
+        if not self.is_active:
+            return
         self.dismiss()
         await self.client.watch_lobby(self.session.place is not None)
         if self.fight is not self.client.fight:

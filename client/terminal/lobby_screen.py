@@ -11,13 +11,12 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Footer
 
-from ...bots.registry import FALLBACK
 from ...game.scoring import MAX_FIRST_TO, MAX_ROUNDS, FirstTo, FixedRounds, Format
+from ...game.text import printable
 from .. import wording
 from ..address import parse_address
 from ..errors import ClientError
 from ..opening import Kind, Opening
-from ..text import printable
 from .dialogs import Ask, Confirm
 from .session import Session
 from .widgets import Choice, GameScreen, Menu, Panel, styled
@@ -69,7 +68,7 @@ class LobbyScreen(GameScreen):
     def redraw(self) -> None:
         super().redraw()
         session = self.session
-        self._bots.show(self._bot_choices(), first=FALLBACK)
+        self._bots.show(self._bot_choices(), first="watcher")
         memory = "on" if session.remember else "off"
         self._bots.border_subtitle = f"{session.format} · memory {memory}"
         if session.place:
@@ -79,19 +78,19 @@ class LobbyScreen(GameScreen):
             self._fights.show(self._fight_choices())
 
     def on_option_list_option_highlighted(self) -> None:
-        super().redraw()
+        self.redraw_panels()
 
     def on_descendant_focus(self) -> None:
-        super().redraw()
+        self.redraw_panels()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def allowed_actions(self) -> dict[str, bool]:
         wait = self.session.wait
         return {
             "stop_waiting": bool(wait or self.session.hold),
             "skip_wait": bool(wait and wait.seconds_left),
             "copy_link": bool(wait and wait.opened.link),
             "decline": bool(self.session.incoming),
-        }.get(action, True)
+        }
 
     async def action_stop_waiting(self) -> None:
         hold, wait = self.session.hold, self.session.wait
@@ -208,17 +207,15 @@ class LobbyScreen(GameScreen):
         ]
 
     def _fight_choices(self) -> list[Choice]:
-        return [
-            Choice(
-                fight.fight,
-                styled(
-                    f"{fight.fighters[0].name} {fight.score[0]}-{fight.score[1]} {fight.fighters[1].name}"
-                ),
-                "Watch {.name} against {.name}, {}.".format(*fight.fighters, fight.format),
-                partial(self.client.watch, fight.fight),
+        choices: list[Choice] = []
+        for fight in self.session.lobby.fights if self.session.lobby else []:
+            left, right = (fighter.name for fighter in fight.fighters)
+            label = styled(f"{left} {fight.score[0]}-{fight.score[1]} {right}")
+            hint = f"Watch {left} against {right}, {fight.format}."
+            choices.append(
+                Choice(fight.fight, label, hint, partial(self.client.watch, fight.fight))
             )
-            for fight in (self.session.lobby.fights if self.session.lobby else [])
-        ]
+        return choices
 
     def _bot_choices(self) -> list[Choice]:
         return [

@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from ..text import printable
+from ...game.text import printable
 from .session import Session
 
 Answer = TypeVar("Answer")
@@ -73,6 +73,7 @@ class GameScreen(Screen[None]):
         self.session = session
         self.client = session.client
         self.top_bar = Panel(self._draw_top_bar, "top-bar")
+        self._in_footer: dict[str, bool] = {}
 
     @property
     def game(self) -> App[None]:
@@ -87,7 +88,15 @@ class GameScreen(Screen[None]):
             if answer:
                 await then(answer)
 
-        self.game.push_screen(dialog, answered)
+        if self.is_active:
+            self.game.push_screen(dialog, answered)
+
+    def allowed_actions(self) -> dict[str, bool]:
+        """Each action that is not always on offer, and whether it is now."""
+        return {}
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.allowed_actions().get(action, True)
 
     def on_mount(self) -> None:
         self.set_interval(0.5, self.redraw_panels)
@@ -95,7 +104,10 @@ class GameScreen(Screen[None]):
 
     def redraw(self) -> None:
         self.redraw_panels()
-        self.refresh_bindings()
+        # The footer is built anew each time, which is too slow to do for every throw.
+        if (allowed := self.allowed_actions()) != self._in_footer:
+            self._in_footer = allowed
+            self.refresh_bindings()
 
     def redraw_panels(self) -> None:
         for panel in self.query(Panel):

@@ -43,6 +43,12 @@ async def test_unknown_types_and_fields_are_ignored(scripted):
         assert await anext(client) == m.Pong()
 
 
+async def test_a_lobby_under_a_sub_path_is_reached_there(scripted):
+    async with Client(f"{scripted.url}rps/#/invite/CODE"):
+        assert scripted.socket.request.path == "/rps/ws"
+        assert scripted.hellos[0]["url"] == f"{scripted.url}rps/"
+
+
 async def test_loopback_traffic_goes_to_no_proxy(scripted, monkeypatch):
     for name in ("ws_proxy", "http_proxy", "https_proxy"):
         monkeypatch.setenv(name, f"http://127.0.0.1:{free_port()}")

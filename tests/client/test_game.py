@@ -7,6 +7,7 @@ from itertools import accumulate
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from textual import events
 
 from throwdown.client import Client
 from throwdown.client import messages as m
@@ -128,7 +129,7 @@ async def test_name_format_and_memory_are_set_from_the_lobby(server):
         await ann.press("x", "y")
         await ann.sees("forgotten")
         await ann.press("n", *"dice", "enter")
-        await ann.sees("already called dice")
+        await ann.sees("Someone is already")
         assert ann.game.session.client.player.name == "Zed"
 
 
@@ -160,6 +161,16 @@ async def test_a_lying_server_gets_a_warning_and_its_names_stay_text(scripted):
         await scripted.say(m.SignedOut("banned"))
         await ann.game.workers.wait_for_complete()
     assert ann.game.failure.code == "banned"
+
+
+async def test_a_key_pressed_twice_closes_one_dialog(scripted):
+    async with terminal(scripted.url, bots=[]) as ann:
+        await ann.press("f", "7")
+        for _ in range(2):
+            ann.game.post_message(events.Key("enter", None))
+        await ann.sees("first to 7 · memory on")
+        await ann.press("x")
+        await ann.sees("forget all your fights")
 
 
 async def test_no_color_leaves_only_the_terminals_own_colours(scripted, monkeypatch):

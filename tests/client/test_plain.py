@@ -75,6 +75,17 @@ def test_offline_bots_remember_between_runs_until_told_not_to(run):
     assert first_reason("--forget") == blank
 
 
+def test_a_command_imports_only_what_it_needs(server, run, monkeypatch):
+    def heavy_imports(*arguments):
+        loaded = {line.rpartition("|")[2].strip() for line in run(*arguments).errors}
+        return loaded & {"aiosqlite", "numpy", "pydantic", "textual", "websockets"}
+
+    server.start()
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    assert heavy_imports("play", "--help") == set()
+    assert heavy_imports(*STATUE, server.url) == {"pydantic", "websockets"}
+
+
 def test_a_closed_pipe_ends_the_game_quietly():
     with subprocess.Popen(
         [THROWDOWN, *STATUE], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE
