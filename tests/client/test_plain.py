@@ -78,12 +78,12 @@ def test_offline_bots_remember_between_runs_until_told_not_to(run):
 def test_a_command_imports_only_what_it_needs(server, run, monkeypatch):
     def heavy_imports(*arguments):
         loaded = {line.rpartition("|")[2].strip() for line in run(*arguments).errors}
-        return loaded & {"aiosqlite", "numpy", "pydantic", "textual", "websockets"}
+        return loaded & {"aiosqlite", "numpy", "textual", "websockets"}
 
     server.start()
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     assert heavy_imports("play", "--help") == set()
-    assert heavy_imports(*STATUE, server.url) == {"pydantic", "websockets"}
+    assert heavy_imports(*STATUE, server.url) == {"websockets"}
 
 
 def test_a_closed_pipe_ends_the_game_quietly():

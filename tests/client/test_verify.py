@@ -106,6 +106,13 @@ def test_what_is_no_transcript_gets_its_cause(data, cause):
         read_transcript(data)
 
 
+def test_checking_a_file_loads_no_network_code(fight, run, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    done = run("verify", "-", stdin=json.dumps(fight).encode())
+    assert b"throwdown.game.verify" in done.stderr
+    assert (done.returncode, b"websockets" in done.stderr) == (0, False)
+
+
 def test_a_move_that_does_not_exist_is_placed_in_its_round(fight):
     fight["history"][1]["moves"][0] = "lizard"
     with pytest.raises(ValueError, match="round 2, moves"):

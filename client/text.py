@@ -1,0 +1,3 @@
+from ..game.text import printable
+
+__all__ = ["printable"]
