@@ -42,7 +42,6 @@ export async function crowd(players, seconds) {
   table(`${figure(players)} players for ${seconds} s`, "measure", "figure");
   const welcomed = people.filter((person) => person.welcomedAt).length;
   row(`welcomed ${SETTLING_SECONDS} s after the last set out`, String(welcomed));
-  row("failures while arriving", seen.failures);
   await observe(server, people, seen, seconds);
   const rss = server.rssBytes();
   row("RSS, MB", `${figure(rss / 1e6)}, from ${figure(emptyRss / 1e6)} when empty`);
@@ -68,26 +67,28 @@ async function observe(server, people, seen, seconds) {
       return /** @type {Record<string, number>} */ ({});
     });
   const before = await metrics();
+  row("failures while arriving", seen.failures);
   const [read, bytesBefore] = [meter(server), bytesEach()];
   seen.reset();
   await sleep(seconds * 1000);
   const [{ ms, serverMs, driverMs }, bytes] = [read(), bytesEach()];
-  const after = await metrics();
 
-  row("players online", after.players_online ?? NaN);
-  row("live fights", after.fights_live ?? NaN);
   row("rounds a second", (1000 * seen.rounds) / ms);
   row("server, % of a core", (100 * serverMs) / ms);
   row("driver, % of a core", (100 * driverMs) / ms);
   row("CPU per player, µs a second", (1e6 * serverMs) / ms / people.length);
-  row("loop lag, ms", histogram("loop_lag_seconds", before, after));
-  row("commit, ms", histogram("commit_seconds", before, after));
   row("second throw to reveal, ms: median / p99 / worst", tail(seen.reveals));
   row("seating a bot, ms: median / p99 / worst", tail(seen.seatings));
   for (const [index, name] of Object.keys(groups).entries()) {
     row(`bytes a second sent to a ${name}`, (1000 * (bytes[index] - bytesBefore[index])) / ms);
   }
   row("failures", seen.failures);
+
+  const after = await metrics();
+  row("players online", after.players_online ?? NaN);
+  row("live fights", after.fights_live ?? NaN);
+  row("loop lag, ms", histogram("loop_lag_seconds", before, after));
+  row("commit, ms", histogram("commit_seconds", before, after));
 }
 
 /** @param {Throwdown} server @param {Person[]} people @param {Seen} seen */
