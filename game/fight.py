@@ -5,7 +5,8 @@ import logging
 import os
 from collections.abc import Awaitable, Callable, Sequence
 
-from .events import Event, FightEnded, Revealed, RoundStarted, Sealed
+from .clock import RoundClock
+from .events import Event, FightEnded, Revealed, RoundStarted, Salts, Sealed
 from .rules import Exchange, Fighter, Move, Moves, Seat, other
 from .scoring import Format, Scoreboard, Verdict
 from .seals import SALT_BYTES, seal_of
@@ -27,7 +28,7 @@ def history_for(seat: Seat, rounds: Sequence[Moves]) -> tuple[Exchange, ...]:
 class Fight:
     """Asks two fighters for their moves and compares them, until there is a verdict.
 
-    The fight waits for `record` at every event, and no clock runs between rounds, so a recorder
+    The fight waits for `record` at every event, and each round gets a full clock, so a recorder
     that is slow to store a reveal costs nobody their time.
     """
 
@@ -45,12 +46,11 @@ class Fight:
         self._id = id_
         self._fighters = fighters
         self._record = record
-        self._clock = clock
+        self._clock_seconds = clock
         self._random_bytes = random_bytes
         self._board = Scoreboard(format_, earlier)
-        self._histories = (history_for(0, earlier), history_for(1, earlier))
+        self._histories = [history_for(0, earlier), history_for(1, earlier)]
         self._resignation: Verdict | None = None
-        self._out_of_time = False
         self._news: asyncio.Future[None] | None = None
 
     def resign(self, seat: Seat) -> None:
@@ -59,21 +59,25 @@ class Fight:
         self._wake()
 
     async def run(self) -> FightEnded:
-        while (verdict := self._board.verdict() or self._resignation) is None:
-            await self._play_round(self._board.played + 1)
+        clock = RoundClock(self._clock_seconds, self._wake)
+        try:
+            while (verdict := self._board.verdict() or self._resignation) is None:
+                if revealed := await self._play_round(self._board.played + 1, clock):
+                    await self._record(revealed)
+        finally:
+            clock.stop()
         ended = FightEnded(self._id, verdict.winner, self._board.score, verdict.reason)
         await self._record(ended)
         return ended
 
-    async def _play_round(self, number: int) -> None:
-        loop = asyncio.get_running_loop()
+    async def _play_round(self, number: int, clock: RoundClock) -> Revealed | None:
+        """None if someone resigns first."""
         moves: list[Move | None] = [None, None]
         salts: list[str | None] = [None, None]
         awaited: dict[Seat, asyncio.Future[Move]] = {0: self._ask(0), 1: self._ask(1)}
-        self._out_of_time = False
-        timer = None if self._clock is None else loop.call_later(self._clock, self._call_time)
         try:
-            await self._record(RoundStarted(self._id, number, self._clock))
+            clock.restart()
+            await self._record(RoundStarted(self._id, number, clock.seconds))
             while awaited:
                 if (seat := _first_done(awaited)) is not None:
                     if move := self._move_in(awaited.pop(seat), seat):
@@ -82,36 +86,31 @@ class Fight:
                         seal = seal_of(self._id, number, seat, move, salt)
                         await self._record(Sealed(self._id, number, seat, seal))
                 elif self._resignation:
-                    return
-                elif self._out_of_time:
+                    return None
+                elif clock.time_is_up:
                     break
                 else:
-                    self._news = loop.create_future()
+                    self._news = asyncio.Future()
                     await self._news
         finally:
-            if timer:
-                timer.cancel()
             for answer in awaited.values():
                 answer.cancel()
+        return self._settle(number, (moves[0], moves[1]), (salts[0], salts[1]))
+
+    def _settle(self, number: int, moves: Moves, salts: Salts) -> Revealed:
+        winner = self._board.add(moves)
         left, right = moves
-        winner = self._board.add((left, right))
         if left and right:
-            self._histories = (
-                (*self._histories[0], _EXCHANGES[left, right]),
-                (*self._histories[1], _EXCHANGES[right, left]),
-            )
-        await self._record(
-            Revealed(
-                self._id, number, (left, right), (salts[0], salts[1]), winner, self._board.score
-            )
-        )
+            self._histories[0] += (_EXCHANGES[left, right],)
+            self._histories[1] += (_EXCHANGES[right, left],)
+        return Revealed(self._id, number, moves, salts, winner, self._board.score)
 
     def _ask(self, seat: Seat) -> asyncio.Future[Move]:
         answer: asyncio.Future[Move]
         try:
             answer = asyncio.ensure_future(self._fighters[seat].choose_move(self._histories[seat]))
         except Exception as error:
-            answer = asyncio.get_running_loop().create_future()
+            answer = asyncio.Future()
             answer.set_exception(error)
         answer.add_done_callback(self._wake)
         return answer
@@ -124,10 +123,6 @@ class Fight:
             # Only the kind: an error's text could name the move.
             log.warning("seat %d raised %s and missed its round", seat, type(error).__name__)
             return None
-
-    def _call_time(self) -> None:
-        self._out_of_time = True
-        self._wake()
 
     def _wake(self, _answer: object = None) -> None:
         if self._news and not self._news.done():

@@ -10,7 +10,10 @@ CREATE TABLE players (
     banned      INTEGER NOT NULL DEFAULT 0,
     created_at  INTEGER NOT NULL,
     seen_at     INTEGER NOT NULL,      -- kept to within a day
-    fights      INTEGER NOT NULL DEFAULT 0
+    fights      INTEGER NOT NULL DEFAULT 0,  -- finished ones, stopped and abandoned too
+    wins        INTEGER NOT NULL DEFAULT 0,
+    losses      INTEGER NOT NULL DEFAULT 0,
+    draws       INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
 
 CREATE INDEX guests ON players (seen_at) WHERE fights = 0 AND NOT banned;
@@ -95,6 +98,8 @@ CREATE TABLE head_to_head (
     draws     INTEGER NOT NULL,
     PRIMARY KEY (player, opponent)
 ) WITHOUT ROWID;
+
+CREATE INDEX most_met ON head_to_head (player, wins + losses + draws);
 
 -- From the people's side.
 CREATE TABLE bot_records (

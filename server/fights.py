@@ -26,6 +26,7 @@ from .tasks import Tasks
 log = logging.getLogger(__name__)
 
 BOT_CLOCK_FACTOR = 20
+_BOTS_CATCHING_UP = 3
 
 
 class Fights:
@@ -47,8 +48,8 @@ class Fights:
         self._chance = chance
         self._round_clock = round_clock
         self._on_free = on_free
-        # Bots catch up one at a time: each pauses often, but many pauses in a tick still add up.
-        self._catching_up = asyncio.Lock()
+        # A bot pauses often as it catches up, but a crowd of them in one tick would still add up.
+        self._catching_up = asyncio.Semaphore(_BOTS_CATCHING_UP)
 
     def start(
         self,
@@ -147,7 +148,7 @@ class Fights:
         player = fight.people[0].player
         remembered = fight.pairing.remembered and player.row.remember
         past = await self._store.fights.past_for_bots(player.id) if remembered else []
-        history = history_for(1, [each.moves for each in fight.rounds])
+        history = history_for(1, fight.rounds.moves)
         async with self._catching_up:
             await fight.bot.sit_down(past, history)
 

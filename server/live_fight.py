@@ -8,11 +8,12 @@ from ..bots.moods import ROUNDS_FELT
 from ..game.events import Event, FightEnded, Revealed, RoundStarted, Sealed
 from ..game.fight import Fight
 from ..game.messages import FightJoined, Message
-from ..game.rules import SEATS, Move, Seat
+from ..game.rules import SEATS, Move, Seat, other
 from ..game.scoring import FixedRounds, Scoreboard
 from ..game.transcript import FighterInfo, Round, Transcript
 from .errors import RefusedError
 from .players import Player
+from .round_log import RoundLog
 from .seats import BotSeat, PersonSeat
 from .store.fights import Pairing
 from .store.store import Store
@@ -38,7 +39,7 @@ class LiveFight:
         self.clock = clock
         self.people = tuple(seat for seat in seats if isinstance(seat, PersonSeat))
         self.bot = seats[1] if isinstance(seats[1], BotSeat) else None
-        self.rounds = [*rounds]
+        self.rounds = RoundLog(self.id, rounds)
         self.spectators: list[Client] = []
         self.shown = False
         self.attended = asyncio.Event()
@@ -50,8 +51,7 @@ class LiveFight:
         self._round_began: float | None = None
         self._seals: list[bytes] = []
         self._reaction: bytes | None = None
-        earlier = [each.moves for each in rounds]
-        board = Scoreboard(pairing.format, earlier)
+        board = Scoreboard(pairing.format, self.rounds.moves)
         self.score = board.score
         self.decided = board.verdict() is not None
         self._fight: Fight | None = Fight(
@@ -59,11 +59,11 @@ class LiveFight:
             seats,
             pairing.format,
             self.record,
-            earlier=earlier,
+            earlier=self.rounds.moves,
             clock=clock,
             random_bytes=random_bytes,
         )
-        for each in self.rounds[-ROUNDS_FELT:] if self.bot else ():
+        for each in rounds[-ROUNDS_FELT:]:
             self._react(each)
 
     @property
@@ -71,8 +71,8 @@ class LiveFight:
         return self._seats[0].info, self._seats[1].info
 
     def transcript(self) -> Transcript:
-        format_ = self.pairing.format
-        return Transcript(self.id, self.fighters, format_, self.score, self.rounds, None, None)
+        format_, history = self.pairing.format, self.rounds.history()
+        return Transcript(self.id, self.fighters, format_, self.score, history, None, None)
 
     def seat_of(self, player: Player) -> Seat | None:
         return None if player.fight is not self else SEATS[player is not self.people[0].player]
@@ -95,7 +95,7 @@ class LiveFight:
         if seat is not None:
             move, challenge = self.people[seat].move, self._used_challenge
             self.attended.set()
-        format_, rounds = self.pairing.format, self.rounds
+        format_, rounds = self.pairing.format, self.rounds.history()
         joined = FightJoined(
             self.id, seat, self.fighters, format_, self.score, rounds, move, challenge
         )
@@ -110,10 +110,10 @@ class LiveFight:
             client.send(sealed)
 
     def throw(self, seat: Seat, number: int, move: Move) -> None:
-        current = len(self.rounds) + 1
+        current = len(self.rounds.moves) + 1
         if number == current:
             self.people[seat].throw(move)
-        elif not (0 < number == current - 1 and self.rounds[-1].moves[seat] is move):
+        elif not (0 < number == current - 1 and self.rounds.moves[-1][seat] is move):
             # That exception is a repeat which crossed its own reveal on the way.
             raise RefusedError("wrong_round", f"That throw doesn't count: this is round {current}.")
 
@@ -148,27 +148,26 @@ class LiveFight:
                 self._fight = None
 
     def _reveal(self, revealed: Revealed) -> None:
-        self.rounds.append(Round.of(self.id, revealed.round, revealed.moves, revealed.salts))
+        self.rounds.add(revealed)
         self.score = revealed.score
         self._round_began = None
         self._seals.clear()
         for person in self.people:
             person.open_round()
         self.broadcast(revealed)
-        self._react(self.rounds[-1])
+        self._react(revealed)
         self._on_reveal()
 
-    def _react(self, revealed: Round) -> None:
+    def _react(self, revealed: Round | Revealed) -> None:
         if self.bot:
-            reaction = self.bot.react(self.id, revealed)
+            reaction = self.bot.react(self.id, revealed.round, revealed.winner)
             self._reaction = self.broadcast(reaction) if self.shown else encode(reaction)
 
     async def _store_result(self, ended: FightEnded) -> FightEnded:
-        if ended.reason in ("resigned", "timeout") and isinstance(self.pairing.format, FixedRounds):
-            bot_won = [fighter.bot for fighter in self.fighters] == [
-                ended.winner == seat for seat in SEATS
-            ]
-            ended = replace(ended, stopped=bot_won)
+        if ended.winner is not None and ended.reason != "finished":
+            stayer, leaver = self.fighters[ended.winner], self.fighters[other(ended.winner)]
+            long_match = isinstance(self.pairing.format, FixedRounds)
+            ended = replace(ended, stopped=long_match and stayer.bot and not leaver.bot)
         no_program = not any(person.player.row.bot for person in self.people)
-        by_people = no_program and any(all(each.moves) for each in self.rounds)
+        by_people = no_program and any(map(all, self.rounds.moves))
         return await self._store.results.add(self.pairing, ended, by_people=by_people)

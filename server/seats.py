@@ -8,8 +8,8 @@ from ..bots import moods
 from ..bots.base import Bot
 from ..bots.registry import build_bot
 from ..game.messages import BotReacted
-from ..game.rules import Exchange, Move
-from ..game.transcript import FighterInfo, Round
+from ..game.rules import Exchange, Move, Seat
+from ..game.transcript import FighterInfo
 from .errors import RefusedError
 from .players import Player
 
@@ -33,7 +33,7 @@ class PersonSeat:
         )
 
     def open_round(self) -> None:
-        self._answer: asyncio.Future[Move] = asyncio.get_running_loop().create_future()
+        self._answer: asyncio.Future[Move] = asyncio.Future()
 
     def choose_move(self, history: Sequence[Exchange]) -> asyncio.Future[Move]:
         return self._answer
@@ -67,8 +67,8 @@ class BotSeat:
         self._reason = self._bot.reason
         return move
 
-    def react(self, fight: str, revealed: Round) -> BotReacted:
-        self._scores.append({None: moods.TIE, 0: moods.LOSS, 1: moods.WIN}[revealed.winner])
+    def react(self, fight: str, number: int, winner: Seat | None) -> BotReacted:
+        self._scores.append({None: moods.TIE, 0: moods.LOSS, 1: moods.WIN}[winner])
         mood = moods.mood_after(self._scores)
         reason, self._reason = self._reason, None
-        return BotReacted(fight, revealed.round, 1, mood.name, mood.face, reason)
+        return BotReacted(fight, number, 1, mood.name, mood.face, reason)

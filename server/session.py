@@ -204,7 +204,7 @@ class Session:
                 raise RefusedError("rate_limited", f"You can watch {MAX_WATCHED} fights at a time.")
             self._watching += (id_,)
             fight.spectators.append(self)
-        self._peer.charge(len(fight.rounds) / _ROUNDS_A_MESSAGE)
+        self._peer.charge(len(fight.rounds.moves) / _ROUNDS_A_MESSAGE)
         return fight.greet(self, player)
 
     async def _replay(self, player: Player, id_: str) -> None:

@@ -17,9 +17,10 @@ from ..session import Session
 from ..wire import encode
 from .caller import client_address, origin_allowed, reached_at
 from .http import HttpConnection
+from .outbox import Outbox
 from .responses import refuse
 from .routes import Routes
-from .websocket import Outbox, WebSocket
+from .websocket import WebSocket
 
 log = logging.getLogger(__name__)
 

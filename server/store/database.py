@@ -1,4 +1,4 @@
-"""The open database: one connection writes and another reads, so no read holds up a commit."""
+"""The open database: one connection writes and two others read, so no read holds up a commit."""
 
 import sqlite3
 from collections.abc import AsyncGenerator, Callable
@@ -19,28 +19,38 @@ _WRITER_PRAGMAS = """
 """
 
 
-class Database:
-    """`now` gives the Unix time for the rows that have one."""
-
-    def __init__(
-        self,
-        writing: aiosqlite.Connection,
-        reading: aiosqlite.Connection,
-        writer: Writer,
-        now: Callable[[], float],
-    ) -> None:
-        self.writer = writer
-        self.write = writer.write
-        self.now = now
-        self._writing = writing
-        self._reading = reading
-        self._data_version = None
+class Reader:
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self._reading = connection
 
     async def read(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
         return list(await self._reading.execute_fetchall(sql, parameters))
 
     async def read_one(self, sql: str, *parameters: object) -> sqlite3.Row | None:
         return next(iter(await self.read(sql, *parameters)), None)
+
+
+class Database(Reader):
+    """Its own reads are the short ones that a hello or a result waits on. `bulk` takes the rest.
+
+    `now` gives the Unix time for the rows that have one.
+    """
+
+    def __init__(
+        self,
+        writing: aiosqlite.Connection,
+        reading: aiosqlite.Connection,
+        bulk: aiosqlite.Connection,
+        now: Callable[[], float],
+        on_commit: Callable[[float], None],
+    ) -> None:
+        super().__init__(reading)
+        self.bulk = Reader(bulk)
+        self.writer = Writer(writing, on_commit)
+        self.write = self.writer.write
+        self.now = now
+        self._writing = writing
+        self._data_version = None
 
     async def changed_elsewhere(self) -> bool:
         """Whether another process, such as `throwdown admin`, has committed since the last call."""
@@ -57,15 +67,16 @@ async def open_database(
         stack.enter_context(claim(path))
         migrate(path)
         with explained(path):
-            writing, reading = [
+            writing, reading, bulk = [
                 await stack.enter_async_context(
                     aiosqlite.connect(path, isolation_level=None, timeout=_BUSY_SECONDS)
                 )
-                for _ in range(2)
+                for _ in range(3)
             ]
             await writing.executescript(_WRITER_PRAGMAS)
-            await reading.executescript("PRAGMA query_only = ON")
-        reading.row_factory = sqlite3.Row
-        writer = Writer(writing, on_commit)
-        stack.push_async_callback(writer.close)
-        yield Database(writing, reading, writer, now)
+            for connection in (reading, bulk):
+                await connection.executescript("PRAGMA query_only = ON")
+                connection.row_factory = sqlite3.Row
+        db = Database(writing, reading, bulk, now, on_commit)
+        stack.push_async_callback(db.writer.close)
+        yield db

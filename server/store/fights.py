@@ -74,7 +74,7 @@ class FightStore:
         return self._db.write((_ADD_ROUND, row))
 
     async def live(self) -> list[tuple[Pairing, list[Round]]]:
-        rows = await self._db.read("SELECT * FROM fights WHERE reason IS NULL ORDER BY number")
+        rows = await self._db.bulk.read("SELECT * FROM fights WHERE reason IS NULL ORDER BY number")
         return [(_pairing(row), await self._rounds(row)) for row in rows]
 
     async def pairing(self, fight: str) -> Pairing | None:
@@ -101,7 +101,7 @@ class FightStore:
 
     async def recent_rounds(self, player: str) -> list[list[Exchange]]:
         """The player's latest rounds from their own side, by fight, oldest first."""
-        rows = await self._db.read(_RECENT_ROUNDS.format(only=""), player)
+        rows = await self._db.bulk.read(_RECENT_ROUNDS.format(only=""), player)
         return [
             [_exchange(row, row["seat"]) for row in fight]
             for _, fight in groupby(reversed(rows), key=lambda row: row["fight"])
@@ -109,14 +109,14 @@ class FightStore:
 
     async def past_for_bots(self, player: str) -> list[Exchange]:
         """What the bots remember of a player, from the bots' side, oldest first."""
-        rows = await self._db.read(_RECENT_ROUNDS.format(only="AND remembered"), player)
+        rows = await self._db.bulk.read(_RECENT_ROUNDS.format(only="AND remembered"), player)
         return [_exchange(row, 1) for row in reversed(rows)]
 
     async def _rounds(self, fight: sqlite3.Row) -> list[Round]:
         sql = "SELECT round, move0, move1, salt0, salt1 FROM rounds WHERE fight = ? ORDER BY round"
         return [
             Round.of(fight["id"], number, (MOVES[move0], MOVES[move1]), (_hex(salt0), _hex(salt1)))
-            for number, move0, move1, salt0, salt1 in await self._db.read(sql, fight["number"])
+            for number, move0, move1, salt0, salt1 in await self._db.bulk.read(sql, fight["number"])
         ]
 
 

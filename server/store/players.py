@@ -63,7 +63,9 @@ class PlayerStore:
 
     async def by_ids(self, ids: Iterable[str]) -> dict[str, PlayerRow]:
         sql = f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?))"
-        return {row["id"]: _player(row) for row in await self._db.read(sql, json.dumps([*ids]))}
+        return {
+            row["id"]: _player(row) for row in await self._db.bulk.read(sql, json.dumps([*ids]))
+        }
 
     def set_remember(self, player: str, remember: bool) -> Future[None]:
         return self._db.write(("UPDATE players SET remember = ? WHERE id = ?", (remember, player)))

@@ -14,7 +14,9 @@ Outcome = Literal["won", "lost", "drew", "stopped", "abandoned"]
 _END_FIGHT = """
     UPDATE fights SET ended_at = ?, score0 = ?, score1 = ?, winner = ?, reason = ?, stopped = ?
     WHERE id = ?"""
-_COUNT_FIGHT = "UPDATE players SET fights = fights + 1 WHERE id = ?"
+_COUNT_FIGHT = """
+    UPDATE players SET fights = fights + 1, wins = wins + ?, losses = losses + ?, draws = draws + ?
+    WHERE id = ?"""
 # Each of the next three selects from `players`, so that it skips an account that is gone.
 # A second result for a fight breaks this one's key, and so undoes its whole transaction.
 _ADD_RESULT = """
@@ -75,7 +77,7 @@ def _for_seat(
     result = (seat, _outcome(ended, seat), skill.rating if skill else None, pairing.remembered)
     statements: list[Statement] = [
         (_ADD_RESULT, (player, ended.fight, *result)),
-        (_COUNT_FIGHT, (player,)),
+        (_COUNT_FIGHT, (*tally, player)),
     ]
     if any(tally):
         opponent = pairing.bot or pairing.players[1 - seat]

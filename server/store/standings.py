@@ -8,7 +8,7 @@ from ...game.messages import PlayerInfo
 from ...game.rules import other
 from ...game.scoring import format_of
 from ...game.transcript import FighterInfo
-from .database import Database
+from .database import Reader
 from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, fighter_in, player_info
 
 Json = dict[str, object]
@@ -16,25 +16,20 @@ Json = dict[str, object]
 PAGE_SIZE = 20
 
 _LEADERS = """
-    SELECT id, name, rating, wins, losses, draws FROM ratings CROSS JOIN players ON id = player
-    WHERE NOT banned ORDER BY rating DESC LIMIT 50"""
+    SELECT id, name, rating, ratings.wins, ratings.losses, ratings.draws
+    FROM ratings CROSS JOIN players ON id = player WHERE NOT banned ORDER BY rating DESC LIMIT 50"""
 _BOT_RECORDS = """
     SELECT value AS name, coalesce(wins, 0) AS wins, coalesce(losses, 0) AS losses,
            coalesce(draws, 0) AS draws, coalesce(rounds_won, 0) AS rounds_won,
            coalesce(rounds_lost, 0) AS rounds_lost
     FROM json_each(?) LEFT JOIN bot_records ON bot = value ORDER BY key"""
-_PLAYER = "SELECT name, bot, rating FROM players LEFT JOIN ratings ON player = id WHERE id = ?"
-_RECORD = """
-    SELECT coalesce(sum(wins), 0) AS wins, coalesce(sum(losses), 0) AS losses,
-           coalesce(sum(draws), 0) AS draws
-    FROM head_to_head WHERE player = ?"""
+_PLAYER = "SELECT players.*, rating FROM players LEFT JOIN ratings ON player = id WHERE id = ?"
 _RATINGS = """
     SELECT ended_at AS at, rating FROM results CROSS JOIN fights ON number = fight
     WHERE player = ? AND rating IS NOT NULL ORDER BY fight DESC LIMIT 200"""
 _OPPONENTS = """
-    SELECT met.*, name, bot FROM (
-        SELECT * FROM head_to_head WHERE player = ? ORDER BY wins + losses + draws DESC LIMIT 20
-    ) AS met LEFT JOIN players ON id = opponent ORDER BY wins + losses + draws DESC"""
+    SELECT met.*, name, bot FROM head_to_head AS met LEFT JOIN players ON id = opponent
+    WHERE player = ? ORDER BY met.wins + met.losses + met.draws DESC LIMIT 20"""
 _HISTORY = f"""
     SELECT {FIGHT_COLUMNS}, seat, outcome
     FROM results CROSS JOIN fights ON number = fight {FIGHTER_JOINS}
@@ -42,7 +37,7 @@ _HISTORY = f"""
 
 
 class Standings:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Reader) -> None:
         self._db = db
 
     async def leaders(self) -> list[Json]:
@@ -54,11 +49,10 @@ class Standings:
     async def profile(self, player: str) -> Json | None:
         if (row := await self._db.read_one(_PLAYER, player)) is None:
             return None
-        (record,) = await self._db.read(_RECORD, player)
         return {
             "player": PlayerInfo(player, row["name"], bool(row["bot"])),
             "rating": row["rating"],
-            "record": _as_json(record),
+            "record": _record(row),
             "ratings": [_as_json(row) for row in reversed(await self._db.read(_RATINGS, player))],
             "opponents": [_meeting(row) for row in await self._db.read(_OPPONENTS, player)],
         }
@@ -78,12 +72,16 @@ def _as_json(row: sqlite3.Row) -> Json:
     return dict(zip(row.keys(), row, strict=True))
 
 
+def _record(row: sqlite3.Row) -> Json:
+    return {key: row[key] for key in ("wins", "losses", "draws")}
+
+
 def _meeting(row: sqlite3.Row) -> Json:
     if row["built_in"]:
         opponent = FighterInfo(row["opponent"], bot=True)
     else:
         opponent = player_info(row["opponent"], row["name"], row["bot"])
-    return {"opponent": opponent, **{key: row[key] for key in ("wins", "losses", "draws")}}
+    return {"opponent": opponent, **_record(row)}
 
 
 def _past_fight(row: sqlite3.Row, own: bool) -> Json:

@@ -13,4 +13,4 @@ class Store:
         self.players = PlayerStore(db)
         self.fights = FightStore(db)
         self.results = ResultStore(db)
-        self.standings = Standings(db)
+        self.standings = Standings(db.bulk)

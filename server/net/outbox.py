@@ -1,0 +1,34 @@
+"""Gathers what each connection is sent in a loop tick, to write it as one frame."""
+
+import asyncio
+from typing import Protocol
+
+from websockets.frames import Frame, Opcode
+
+
+class Recipient(Protocol):
+    unsent: list[bytes]
+
+    def write_frame(self, frame: bytes) -> None: ...
+
+
+class Outbox:
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._waiting: list[Recipient] = []
+
+    def add(self, recipient: Recipient) -> None:
+        if not self._waiting:
+            self._loop.call_soon(self.flush)
+        self._waiting.append(recipient)
+
+    def flush(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        messages, frame = None, b""
+        for recipient in waiting:
+            # A fight's players and spectators come one after another, and can share a frame.
+            if recipient.unsent != messages:
+                messages = recipient.unsent
+                frame = Frame(Opcode.TEXT, b"[%b]" % b",".join(messages)).serialize(mask=False)
+            recipient.unsent = []
+            recipient.write_frame(frame)
