@@ -13,7 +13,7 @@ PER_ADDRESS = Settings.model_fields["max_per_address"].default
 
 
 async def fight_a_bot(player):
-    await player.send("challenge", bot="watcher")
+    await player.send("challenge", bot="champion")
     fight = (await player.expect("round_started"))["fight"]
     await player.send("throw", fight=fight, round=1, move="rock")
     await player.expect("revealed")
@@ -24,7 +24,7 @@ async def fight_each_other(ann, bob):
 
 
 async def test_a_full_lobby_fits_one_core_and_512_mb(server, join):
-    """Everyone is in a fight: one in five against a bot."""
+    """Everyone is in a fight: one in five against the bot that needs the most memory."""
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 2 * CONNECTIONS), hard))
     server.start("--round-clock", "600")

@@ -5,8 +5,8 @@ import shutil
 import subprocess
 
 import pytest
-
 from hosting.proxies import REPO
+
 from throwdown.cli import admin
 from throwdown.server.export import COLUMNS
 from throwdown.server.metrics import Metrics

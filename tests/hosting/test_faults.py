@@ -91,7 +91,8 @@ def failing_writes(server):
 @contextmanager
 def full_disk(server):
     ballast = server.db.with_name("ballast")
-    ballast.write_bytes(bytes(shutil.disk_usage(ballast.parent).free))
+    with pytest.raises(OSError, match="No space left"):
+        ballast.write_bytes(bytes(shutil.disk_usage(ballast.parent).total + 1))
     yield
     ballast.unlink()
 
@@ -130,12 +131,13 @@ async def test_fights_outlast_an_outage_and_nobody_is_timed_out(server, join, ou
                 await returning.send("watch_lobby")
                 assert (await returning.expect("lobby"))["fights"]
                 await returning.close()
+                await asyncio.wait_for(await newcomer.socket.ping(), 10)
                 for page in ("", "api/leaderboard", "metrics"):
                     assert await asyncio.to_thread(status_of, server, page) == 200
                 await asyncio.sleep(1)
             assert await asyncio.to_thread(status_of, server, "healthz") == 503
-        await newcomer.expect("welcome")
         await until(lambda: status_of(server, "healthz") == 200, "/healthz to recover")
+        await newcomer.hello()
         await crowd.finish()
     assert max(crowd.waits) > CLOCK
     assert "storing works again" in server.log.read_text()
