@@ -37,10 +37,10 @@ async def test_a_double_tap_spends_one_round_and_fast_play_loses_none(lobby, vis
 
 
 async def test_a_bot_explains_itself_and_leaving_its_long_match_is_no_defeat(lobby, device):
-    ann, reactions = await device(), []
+    ann, heard = await device(), []
 
     def note(message):
-        reactions.extend([message] * (message["type"] == "bot_reacted"))
+        heard.append(message)
         return [message]
 
     await ann.intercept(note)
@@ -48,16 +48,17 @@ async def test_a_bot_explains_itself_and_leaving_its_long_match_is_no_defeat(lob
     await ann.choose_format("Long match", 50)
     await ann.press("Fight statue", "Rock")
     await expect(ann.page.locator(".mood")).to_be_visible()
+    [reaction] = [each for each in heard if each["type"] == "bot_reacted"]
     for part in ("mood", "face", "reason"):
-        await expect(ann.page.locator(".remark")).to_contain_text(
-            reactions[0][part], ignore_case=True
-        )
+        await expect(ann.page.locator(".remark")).to_contain_text(reaction[part], ignore_case=True)
 
     await ann.press("Stop", "Yes, stop")
     await ann.sees("Stopped at", "no win and no loss")
     await ann.button("Rematch").dblclick()
-    await ann.sees("Round 1 of 50")
-    assert lobby.log.read_text().count("fight started") == 2
+    await ann.sees("Make your throw", "Round 1 of 50")
+    await ann.press("Paper")
+    await ann.sees("Round 2 of 50")
+    assert sum(each["type"] == "fight_joined" for each in heard) == 2
 
 
 async def test_both_pressing_rematch_at_once_starts_one_fight(lobby, visit):

@@ -106,7 +106,7 @@ async def test_sealed_before_you_threw_is_said_only_when_it_was(lobby, visit, jo
     await other_tab.press("Rock")
     await other_tab.sees("Round 3 is a tie", "Sealed before you threw")
     await ann.sees("Round 3 is a tie", "The reveal matches its seals")
-    await ann.sees("3 of 3 rounds checked and matching; in 1, their seal was here first")
+    await ann.sees("3 of 3 rounds checked and matching, 1 of them sealed first")
 
 
 async def test_the_pages_sha256_agrees_with_pythons_across_block_boundaries(lobby, visit):

@@ -66,7 +66,7 @@ export function fairPlayPanel(fight) {
       h(
         "p.tally",
         `${matched} of ${plural(fight.history.length, "round")} checked and matching`,
-        first > 0 && `; in ${first}, their seal was here first`,
+        first > 0 && `, ${first} of them sealed first`,
         ".",
       ),
     replayed.length > 0 && h("p.caution", `The seals of ${roundsText(replayed)} changed unseen.`),
