@@ -129,7 +129,7 @@ async def test_name_format_and_memory_are_set_from_the_lobby(server):
         await ann.press("x", "y")
         await ann.sees("forgotten")
         await ann.press("n", *"dice", "enter")
-        await ann.sees("Someone is already")
+        await ann.sees("dice is reserved")
         assert ann.game.session.client.player.name == "Zed"
 
 
