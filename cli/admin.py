@@ -65,7 +65,7 @@ def unban(player: Player, db: Db = None) -> None:
 @app.command()
 def new_token(player: Player, db: Db = None) -> None:
     """Print a new token for a player. Their old one stops working."""
-    from ..client.text import printable
+    from ..game.text import printable
 
     with _admin(db) as admin:
         name, token = admin.replace_token(player)
@@ -104,7 +104,7 @@ def restore(
 
     name = "Standard input" if file == "-" else file
     with _database(db) as path:
-        check_whole(Path(file).absolute())
+        check_whole(Path(file))
         try:
             with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as source:
                 kept = restore_backup(path, source, name)
@@ -144,10 +144,12 @@ def export(
 @contextmanager
 def _database(db: str | None) -> Generator[Path]:
     """The file that `serve` would use. A refusal inside the block ends the command."""
-    from ..client.text import printable
+    from ..game.text import printable
     from ..server.errors import RefusedError, StartupError
     from ..server.settings import Settings
 
+    if not (sys.stdin and sys.stdout):
+        fail("Standard input or output is closed. Redirect it to /dev/null instead.")
     try:
         yield Settings.load(db=db).db
     except (StartupError, RefusedError) as error:
@@ -171,7 +173,7 @@ def _line(account: "Account") -> str:
 
 
 def _say(*lines: str) -> None:
-    from ..client.text import printable
+    from ..game.text import printable
 
     _write(f"{printable(line)}\n".encode(sys.stdout.encoding, "replace") for line in lines)
 

@@ -135,7 +135,7 @@ def scratch_file(near: Path) -> Generator[Path]:
 
 
 def beside(path: Path, ending: str) -> Path:
-    return path.with_name(path.name + ending)
+    return Path(f"{path}{ending}")
 
 
 def unused_name(path: Path, ending: str) -> Path:

@@ -111,7 +111,8 @@ async def test_a_bad_backup_is_refused_and_changes_nothing(server, backup, tmp_p
         before = snapshot(tmp_path)
         assert f"{bad} {cause}" in refusal("admin", "restore", bad, "--db", server.db)
         assert snapshot(tmp_path) == before
-    assert "Can't read" in refusal("admin", "restore", tmp_path / "none.db", "--db", server.db)
+    for no_file in (tmp_path / "none.db", "/"):
+        assert f"Can't read {no_file}" in refusal("admin", "restore", no_file, "--db", server.db)
 
 
 async def test_half_of_a_crashed_database_is_not_taken_for_a_backup(server, ann, tmp_path):

@@ -1,3 +1,0 @@
-from ..game.text import printable
-
-__all__ = ["printable"]
