@@ -17,6 +17,7 @@ __all__ = [
     "ChallengeOpened",
     "ChallengeReleased",
     "Challenged",
+    "Delayed",
     "Emoted",
     "Error",
     "FightEnded",
@@ -198,6 +199,12 @@ class Pong:
 
 
 @dataclass(slots=True)
+class Delayed:
+    request: str
+    type: Literal["delayed"] = "delayed"
+
+
+@dataclass(slots=True)
 class Error:
     code: str
     message: str
@@ -224,5 +231,6 @@ Message = (
     | Lobby
     | Qr
     | Pong
+    | Delayed
     | Error
 )

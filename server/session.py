@@ -1,5 +1,6 @@
 """One connection's conversation: who it is, and what each of its requests does."""
 
+import asyncio
 import logging
 from collections.abc import Coroutine
 from typing import Any, Protocol
@@ -28,6 +29,7 @@ MAX_BAD_IN_A_ROW = 100
 # What the dearer requests count as, against the rate limit.
 _COSTLY = 10
 _ROUNDS_A_MESSAGE = 10
+_REASSURE_SECONDS = 2
 
 Waiting = Coroutine[Any, Any, None]
 
@@ -151,6 +153,9 @@ class Session:
             name = None if hello.name is None else parse_name(hello.name)
             limits.new_players.spend(self._address)
             player, token = await lobby.accounts.sign_up(name, bot=hello.bot)
+            if self._ended:
+                # Nobody will ever have this token, so free the name for their next try.
+                await lobby.accounts.delete(player)
         if self._ended:
             return
         if len(player.clients) >= MAX_CONNECTIONS_A_PLAYER:
@@ -241,10 +246,21 @@ class Session:
         self._services.limits.bot_fights_here.spend(self._address)
 
     async def _finish(self, waiting: Waiting, request: str) -> None:
+        loop = asyncio.get_running_loop()
+
+        def reassure() -> None:
+            """Pings queue behind this request, so a client would take the silence for a drop."""
+            nonlocal timer
+            self._reply(messages.Delayed(request))
+            timer = loop.call_later(_REASSURE_SECONDS, reassure)
+
+        timer = loop.call_later(_REASSURE_SECONDS, reassure)
         try:
             await waiting
         except Exception as error:
             self._refuse(error, request)
+        finally:
+            timer.cancel()
 
     def _refuse(self, error: Exception, request: str | None) -> None:
         if not isinstance(error, RefusedError):

@@ -15,7 +15,7 @@ from ..links import Links
 from ..services import Services
 from ..session import Session
 from ..wire import encode
-from .caller import client_address, origin_allowed, reached_at
+from .caller import client_address, header, origin_allowed, reached_at
 from .http import HttpConnection
 from .outbox import Outbox
 from .responses import refuse
@@ -83,7 +83,9 @@ class Gateway:
             )
         if request.method == "HEAD":
             response.body = b""
-        connection.respond(response)
+        # Browsers ask for this by name, and it saves a round trip on each of the page's files.
+        asked = (header(request.headers, "Connection") or "").lower() == "keep-alive"
+        connection.respond(response, keep_alive=asked and "ETag" in response.headers)
 
     def _upgrade(self, connection: HttpConnection, request: Request, address: str) -> None:
         if not origin_allowed(request.headers, self._settings):

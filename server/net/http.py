@@ -1,4 +1,4 @@
-"""A new connection, up to the end of its one HTTP request."""
+"""A new connection, for as long as it speaks HTTP."""
 
 import asyncio
 import re
@@ -64,9 +64,17 @@ class HttpConnection(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self.finish()
 
-    def respond(self, response: Response) -> None:
-        if not self.transport.is_closing():
-            self.transport.write(response.serialize())
+    def respond(self, response: Response, *, keep_alive: bool = False) -> None:
+        if self.transport.is_closing():
+            return
+        # Only while the caller keeps up, or unread responses could pile up here.
+        keep_alive = keep_alive and not self.transport.get_write_buffer_size()
+        response.headers["Connection"] = "keep-alive" if keep_alive else "close"
+        self.transport.write(response.serialize())
+        if keep_alive:
+            self._has_request = False
+            self._abort_in(REQUEST_SECONDS)
+        else:
             self.transport.close()
 
     def finish(self) -> bytes:

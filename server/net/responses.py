@@ -10,7 +10,6 @@ from websockets.http11 import Response
 from ..errors import RefusedError
 
 _ALWAYS = {
-    "Connection": "close",
     "Cache-Control": "no-store",
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "

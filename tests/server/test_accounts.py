@@ -36,6 +36,15 @@ async def test_of_those_who_ask_for_one_name_at_once_one_gets_it(lobby):
     assert lobby.sql("SELECT name_key FROM players ORDER BY 1") == [("ann",), ("bob",), ("eve",)]
 
 
+async def test_a_sign_up_that_drops_before_its_welcome_leaves_the_name_free(lobby):
+    tab = lobby.connect()
+    await tab.send("hello", name="Ann")
+    await asyncio.sleep(0.001)
+    await tab.drop()
+    assert tab.seen == []
+    await lobby.join("Ann")
+
+
 async def test_requests_sent_behind_a_hello_wait_for_it(lobby):
     tab = lobby.connect()
     await tab.send("hello")

@@ -153,7 +153,8 @@ async def test_while_the_database_is_locked_nothing_is_shown_and_nobody_times_ou
         await eve.send("challenge", invite=True)
         await (newcomer := lobby.connect()).send("hello")
         await asyncio.sleep(120)
-        assert (ann.count("revealed"), eve.count("challenge_opened"), newcomer.seen) == (0, 0, [])
+        assert (ann.count("revealed"), eve.count("challenge_opened")) == (0, 0)
+        assert {message["type"] for message in newcomer.seen} == {"delayed"}
     await ann.expect("revealed", moves=["rock", "rock"])
     await ann.expect("round_started", round=2, seconds_left=30)
     await eve.expect("challenge_opened")

@@ -5,6 +5,8 @@ import re
 import signal
 import socket
 import subprocess
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -71,3 +73,12 @@ def test_a_flag_beats_the_environment(monkeypatch):
     monkeypatch.setenv("THROWDOWN_PORT", "1")
     settings = Settings.load(port="2", bot_after=None)
     assert (settings.port, settings.bot_after) == (2, 0.5)
+
+
+def test_a_browser_gets_the_pages_files_on_one_connection(server):
+    server.start()
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=10)) as connection:
+        for path, stays_open in (("/", True), ("/main.js", True), ("/healthz", False)):
+            connection.request("GET", path, headers={"Connection": "keep-alive"})
+            assert connection.getresponse().read()
+            assert (connection.sock is not None) == stays_open
