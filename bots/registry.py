@@ -54,8 +54,8 @@ _ENTRIES = (
     Entry("conditional-1", 3, "Plays the odds of what follows your last move.", Conditional1),
     Entry("conditional-2", 3, "Plays the odds of how you react to its last move.", Conditional2),
     Entry("markov", 3, "Learns what you throw after each pair of moves.", Markov),
-    Entry("five-gram", 3, "Remembers every run of five, and what came next.", FiveGram),
-    Entry("lstm", 4, "A neural network that trains on you while you play.", Lstm),
+    Entry("five-gram", 4, "Remembers every run of five, and what came next.", FiveGram),
+    Entry("lstm", 3, "A neural network that trains on you while you play.", Lstm),
     Entry(
         "champion", 5, "Weighs 187 theories about you, and bets only what it can afford.", Champion
     ),
