@@ -3,7 +3,7 @@
 import asyncio
 
 from ..game.events import FightEnded, Revealed, RoundStarted, Sealed
-from ..game.fight import history_for
+from ..game.history import history_for
 from ..game.messages import BotReacted, FightJoined
 from ..game.rules import Exchange, Move, Seat
 from ..game.transcript import Round
@@ -51,7 +51,7 @@ class FightView:
     @property
     def exchanges(self) -> tuple[Exchange, ...]:
         """What a fighter's `choose_move` takes. A spectator gets seat 0's side."""
-        return history_for(self.seat or 0, [round_.moves for round_ in self.history])
+        return tuple(history_for(self.seat or 0, (round_.moves for round_ in self.history)))
 
     def has_thrown(self, seat: Seat) -> bool:
         return seat in self._seals.shown

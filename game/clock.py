@@ -14,13 +14,14 @@ class RoundClock:
         self.seconds = seconds
         self.time_is_up = False
         self._on_time_up = on_time_up
+        self._loop = asyncio.get_running_loop()
         self._deadline = 0.0
         self._timer: asyncio.TimerHandle | None = None
 
     def restart(self) -> None:
         self.time_is_up = False
         if self.seconds is not None:
-            self._deadline = asyncio.get_running_loop().time() + self.seconds
+            self._deadline = self._loop.time() + self.seconds
             if self._timer is None:
                 self._set_timer()
 
@@ -29,8 +30,7 @@ class RoundClock:
             self._timer.cancel()
 
     def _set_timer(self) -> None:
-        loop = asyncio.get_running_loop()
-        self._timer = loop.call_at(self._deadline, self._ring, self._deadline)
+        self._timer = self._loop.call_at(self._deadline, self._ring, self._deadline)
 
     def _ring(self, set_for: float) -> None:
         if set_for < self._deadline:

@@ -7,22 +7,14 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from .clock import RoundClock
 from .events import Event, FightEnded, Revealed, RoundStarted, Salts, Sealed
-from .rules import Exchange, Fighter, Move, Moves, Seat, other
+from .history import EXCHANGES, History, history_for
+from .rules import Fighter, Move, Moves, Seat, other
 from .scoring import Format, Scoreboard, Verdict
 from .seals import SALT_BYTES, seal_of
 
 log = logging.getLogger(__name__)
 
 Recorder = Callable[[Event], Awaitable[None]]
-
-# Every history shares these nine, so a round costs it one pointer.
-_EXCHANGES = {(mine, theirs): Exchange(mine, theirs) for mine in Move for theirs in Move}
-
-
-def history_for(seat: Seat, rounds: Sequence[Moves]) -> tuple[Exchange, ...]:
-    """The rounds in which both threw, from that seat's side."""
-    sides = ((moves[seat], moves[other(seat)]) for moves in rounds)
-    return tuple(_EXCHANGES[mine, theirs] for mine, theirs in sides if mine and theirs)
 
 
 class Fight:
@@ -44,12 +36,13 @@ class Fight:
         random_bytes: Callable[[int], bytes] = os.urandom,
     ) -> None:
         self._id = id_
+        self._loop = asyncio.get_running_loop()
         self._fighters = fighters
         self._record = record
         self._clock_seconds = clock
         self._random_bytes = random_bytes
         self._board = Scoreboard(format_, earlier)
-        self._histories = [history_for(0, earlier), history_for(1, earlier)]
+        self._histories = (history_for(0, earlier), history_for(1, earlier))
         self._resignation: Verdict | None = None
         self._news: asyncio.Future[None] | None = None
 
@@ -90,7 +83,7 @@ class Fight:
                 elif clock.time_is_up:
                     break
                 else:
-                    self._news = asyncio.Future()
+                    self._news = self._loop.create_future()
                     await self._news
         finally:
             for answer in awaited.values():
@@ -101,16 +94,19 @@ class Fight:
         winner = self._board.add(moves)
         left, right = moves
         if left and right:
-            self._histories[0] += (_EXCHANGES[left, right],)
-            self._histories[1] += (_EXCHANGES[right, left],)
+            self._histories[0].append(EXCHANGES[left, right])
+            self._histories[1].append(EXCHANGES[right, left])
         return Revealed(self._id, number, moves, salts, winner, self._board.score)
 
     def _ask(self, seat: Seat) -> asyncio.Future[Move]:
+        history = History(self._histories[seat])
         answer: asyncio.Future[Move]
         try:
-            answer = asyncio.ensure_future(self._fighters[seat].choose_move(self._histories[seat]))
+            answer = asyncio.ensure_future(
+                self._fighters[seat].choose_move(history), loop=self._loop
+            )
         except Exception as error:
-            answer = asyncio.Future()
+            answer = self._loop.create_future()
             answer.set_exception(error)
         answer.add_done_callback(self._wake)
         return answer
@@ -118,7 +114,8 @@ class Fight:
     def _move_in(self, answer: asyncio.Future[Move], seat: Seat) -> Move | None:
         """A fighter that raises, or answers with no move, has missed the round."""
         try:
-            return Move(answer.result())
+            move: object = answer.result()
+            return move if type(move) is Move else Move(move)
         except (Exception, asyncio.CancelledError) as error:
             # Only the kind: an error's text could name the move.
             log.warning("seat %d raised %s and missed its round", seat, type(error).__name__)

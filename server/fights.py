@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from random import Random, SystemRandom
 
 from ..game.events import FightEnded
-from ..game.fight import history_for
+from ..game.history import history_for
 from ..game.messages import Error
 from ..game.rules import SEATS
 from ..game.scoring import MISSES_TO_LOSE, Format

@@ -1,7 +1,7 @@
 """A fight under way: it records the loop's events, storing each before it is shown."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from ..bots.moods import ROUNDS_FELT
@@ -77,9 +77,9 @@ class LiveFight:
     def seat_of(self, player: Player) -> Seat | None:
         return None if player.fight is not self else SEATS[player is not self.people[0].player]
 
-    async def play(self) -> FightEnded:
+    def play(self) -> Awaitable[FightEnded]:
         assert self._fight
-        return await self._fight.run()
+        return self._fight.run()
 
     def show(self, used_challenge: str | None = None) -> None:
         self.shown = True

@@ -31,6 +31,8 @@ async def _serve(settings: Settings) -> None:
     async with open_server(settings) as server:
         # What is loaded by now stays for good, so collections need not look at it again.
         gc.freeze()
+        # At the default of 700, each wave of rounds sets off a search for garbage it never makes.
+        gc.set_threshold(20_000)
         print_banner(settings, server.links)
         await stop.wait()
 

@@ -19,6 +19,7 @@ class PersonSeat:
 
     def __init__(self, player: Player) -> None:
         self.player = player
+        self._loop = asyncio.get_running_loop()
         self.open_round()
 
     @property
@@ -33,7 +34,7 @@ class PersonSeat:
         )
 
     def open_round(self) -> None:
-        self._answer: asyncio.Future[Move] = asyncio.Future()
+        self._answer: asyncio.Future[Move] = self._loop.create_future()
 
     def choose_move(self, history: Sequence[Exchange]) -> asyncio.Future[Move]:
         return self._answer

@@ -90,6 +90,9 @@ class Session:
         self._peer.close(reason)
 
     def _handle(self, request: requests.Request) -> Waiting | None:
+        if isinstance(request, requests.Throw):
+            fight, seat = self._seated(self._signed_in(), request.fight)
+            return fight.throw(seat, request.round, request.move)
         if isinstance(request, requests.Ping):
             return self._reply(messages.Pong())
         if isinstance(request, requests.Hello):
@@ -98,9 +101,6 @@ class Session:
             return self._hello(request)
         player, lobby = self._signed_in(), self._services.lobby
         match request:
-            case requests.Throw():
-                fight, seat = self._seated(player, request.fight)
-                fight.throw(seat, request.round, request.move)
             case requests.Resign():
                 fight, seat = self._seated(player, request.fight)
                 fight.resign(seat)

@@ -3,7 +3,7 @@
 import asyncio
 from typing import Protocol
 
-from websockets.frames import Frame, Opcode
+from .frames import text_frame
 
 
 class Recipient(Protocol):
@@ -29,6 +29,6 @@ class Outbox:
             # A fight's players and spectators come one after another, and can share a frame.
             if recipient.unsent != messages:
                 messages = recipient.unsent
-                frame = Frame(Opcode.TEXT, b"[%b]" % b",".join(messages)).serialize(mask=False)
+                frame = text_frame(b"[%b]" % b",".join(messages))
             recipient.unsent = []
             recipient.write_frame(frame)

@@ -13,6 +13,7 @@ from websockets.protocol import Protocol, Side, State
 
 from ..services import Services
 from ..session import Session, Waiting
+from .frames import least_size_of_frame, lone_short_text
 from .outbox import Outbox
 
 MAX_MESSAGE_BYTES = 16 * 1024
@@ -45,7 +46,8 @@ class WebSocket(asyncio.Protocol):
         self._open = True
         self._unread = b""
         self._frames: list[Frame] = []
-        self._fragments = b""
+        self._unhandled = 0  # bytes: those unread, those in the parser, and those in `_frames`
+        self._fragments: bytes | None = None
         self._rate = services.settings.rate_limit
         self._paid_until = 0.0
         # Input is held up while any of these three is set.
@@ -79,9 +81,13 @@ class WebSocket(asyncio.Protocol):
             self._paid_until = max(self._paid_until, self._loop.time()) + messages / self._rate
 
     def data_received(self, data: bytes) -> None:
-        if self._open:
-            self._silent_for = 0
+        self._silent_for = 0
+        between_messages = not (self._unhandled or self._fragments is not None or self._held_up())
+        if between_messages and (message := lone_short_text(data)):
+            self._deliver(message)
+        elif self._open:
             self._unread += data
+            self._unhandled += len(data)
             self._advance()
 
     def pause_writing(self) -> None:
@@ -121,13 +127,19 @@ class WebSocket(asyncio.Protocol):
             (self.transport.resume_reading if reading else self.transport.pause_reading)()
 
     def _handle(self, frame: Frame) -> None:
+        self._unhandled -= least_size_of_frame(len(frame.data))
+        message = None
         if frame.opcode in DATA_OPCODES:
-            message, self._fragments = self._fragments + frame.data, b""
-            if not frame.fin:
-                self._fragments = message
-            elif waiting := self.session.receive(message):
-                self._awaiting_store = True
-                self._services.tasks.start(self._finish(waiting))
+            self._fragments = (self._fragments or b"") + frame.data
+            if frame.fin:
+                message, self._fragments = self._fragments, None
+        self._deliver(message)
+
+    def _deliver(self, message: bytes | None) -> None:
+        """A frame that completes no message still counts against the rate limit."""
+        if message is not None and (waiting := self.session.receive(message)):
+            self._awaiting_store = True
+            self._services.tasks.start(self._finish(waiting))
         if self._rate:
             self.charge(1)
             if (debt := self._paid_until - self._loop.time() - BURST_SECONDS) > 0:

@@ -15,6 +15,8 @@ _BUSY_SECONDS = 0.25
 _WRITER_PRAGMAS = """
     PRAGMA synchronous = FULL;
     PRAGMA foreign_keys = ON;
+    PRAGMA wal_autocheckpoint = 4000;
+    PRAGMA cache_size = -8000;
     PRAGMA journal_size_limit = 67108864;
 """
 

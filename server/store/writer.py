@@ -4,8 +4,8 @@ import asyncio
 import logging
 import sqlite3
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple
 
 import aiosqlite
 
@@ -20,7 +20,7 @@ _MAX_ROWS = 1000
 
 # Under load a commit waits for company: this long for each live fight, up to the maximum.
 _WAIT_PER_FIGHT = 0.00005
-_MAX_WAIT = 0.005
+_MAX_WAIT = 0.008
 
 _RETRY_AFTER = 0.2
 _PASSING_FAULTS = {
@@ -35,7 +35,8 @@ _PASSING_FAULTS = {
 }
 
 
-class _Write(NamedTuple):
+@dataclass(slots=True)
+class _Write:
     statements: Sequence[Statement]
     committed: asyncio.Future[None]
 

@@ -58,8 +58,20 @@ async def test_history_is_from_each_side_and_leaves_out_missed_rounds():
     left, right = Scripted(99, PAPER, ROCK), Scripted(ROCK, SCISSORS, ROCK)
     earlier = [(ROCK, PAPER), (ROCK, None)]
     await Fight("F", (left, right), FixedRounds(5), Events(), earlier=earlier, clock=5).run()
-    assert left.histories[-1] == (Exchange(ROCK, PAPER), Exchange(PAPER, SCISSORS))
-    assert right.histories[-1] == (Exchange(PAPER, ROCK), Exchange(SCISSORS, PAPER))
+    assert tuple(left.histories[-1]) == (Exchange(ROCK, PAPER), Exchange(PAPER, SCISSORS))
+    assert tuple(right.histories[-1]) == (Exchange(PAPER, ROCK), Exchange(SCISSORS, PAPER))
+
+
+async def test_a_history_reads_like_a_tuple_and_later_rounds_do_not_change_it():
+    left = Scripted(ROCK, PAPER, SCISSORS, ROCK)
+    await Fight("F", (left, Scripted(*[ROCK] * 4)), FixedRounds(4), Events()).run()
+    history, same = left.histories[2], (Exchange(ROCK, ROCK), Exchange(PAPER, ROCK))
+    for index in (0, -1, slice(-5, None), slice(None, None, -1), slice(1, 9)):
+        assert history[index] == same[index]
+    assert (len(history), repr(history), list(reversed(history))) == (2, repr(same), [*same[::-1]])
+    with pytest.raises(IndexError):
+        history[2]
+    assert not left.histories[0]
 
 
 @pytest.mark.parametrize("fault", [RuntimeError("I chose scissors"), "lizard", None])
