@@ -80,6 +80,13 @@ class Fights:
         if stored:
             log.info("fights resumed", extra={"count": len(stored)})
 
+    async def keep_seals_moving(self) -> None:
+        """A seal that is held for its reveal goes by itself when the commit drags on."""
+        while True:
+            await asyncio.sleep(0.1)
+            for fight in self.live.values() if self._store.db.writer.is_slow else ():
+                fight.audience.release()
+
     def shown(self, fight: str) -> LiveFight | None:
         live = self.live.get(fight)
         return live if live and live.shown else None

@@ -7,10 +7,11 @@ from dataclasses import replace
 from ..bots.moods import ROUNDS_FELT
 from ..game.events import Event, FightEnded, Revealed, RoundStarted, Sealed
 from ..game.fight import Fight
-from ..game.messages import FightJoined, Message
+from ..game.messages import FightJoined
 from ..game.rules import SEATS, Move, Seat, other
 from ..game.scoring import FixedRounds, Scoreboard
 from ..game.transcript import FighterInfo, Round, Transcript
+from .audience import Audience
 from .errors import RefusedError
 from .players import Player
 from .round_log import RoundLog
@@ -40,7 +41,7 @@ class LiveFight:
         self.people = tuple(seat for seat in seats if isinstance(seat, PersonSeat))
         self.bot = seats[1] if isinstance(seats[1], BotSeat) else None
         self.rounds = RoundLog(self.id, rounds)
-        self.spectators: list[Client] = []
+        self.audience = Audience()
         self.shown = False
         self.attended = asyncio.Event()
         self._seats = seats
@@ -90,6 +91,7 @@ class LiveFight:
 
     def greet(self, client: Client, player: Player) -> None:
         """The one view of the fight, for a start, a return and a spectator."""
+        self.audience.add(client)
         seat = self.seat_of(player)
         move, challenge = None, None
         if seat is not None:
@@ -122,27 +124,23 @@ class LiveFight:
         self._fight.resign(seat)
         self.attended.set()
 
-    def broadcast(self, message: Message) -> bytes:
-        data = encode(message)
-        for person in self.people:
-            for client in person.player.clients:
-                client.send(data)
-        for client in self.spectators:
-            client.send(data)
-        return data
-
     async def record(self, event: Event) -> None:
         match event:
             case Sealed():
-                self._seals.append(self.broadcast(event))
+                self._seals.append(sealed := encode(event))
+                if len(self._seals) == len(SEATS) and self._store.db.writer.is_batching:
+                    # The reveal is one commit away, and a busy server's chief cost is writes.
+                    self.audience.tell_with_next(sealed)
+                else:
+                    self.audience.tell(sealed)
             case RoundStarted():
                 self._round_began = self._loop.time()
-                self.broadcast(event)
+                self.audience.tell(encode(event))
             case Revealed():
                 await self._store.fights.add_round(event)
                 self._reveal(event)
             case FightEnded():
-                self.broadcast(await self._store_result(event))
+                self.audience.tell(encode(await self._store_result(event)))
                 self.shown = False
                 # The loop holds this recorder. Letting go frees both without waiting for the GC.
                 self._fight = None
@@ -154,14 +152,14 @@ class LiveFight:
         self._seals.clear()
         for person in self.people:
             person.open_round()
-        self.broadcast(revealed)
+        self.audience.tell(encode(revealed))
         self._react(revealed)
         self._on_reveal()
 
     def _react(self, revealed: Round | Revealed) -> None:
         if self.bot:
-            reaction = self.bot.react(self.id, revealed.round, revealed.winner)
-            self._reaction = self.broadcast(reaction) if self.shown else encode(reaction)
+            self._reaction = encode(self.bot.react(self.id, revealed.round, revealed.winner))
+            self.audience.tell(self._reaction)
 
     async def _store_result(self, ended: FightEnded) -> FightEnded:
         if ended.winner is not None and ended.reason != "finished":

@@ -61,6 +61,8 @@ class Lobby:
 
     def leave(self, player: Player, client: Client) -> None:
         player.clients.remove(client)
+        if player.fight:
+            player.fight.audience.remove(client)
         if not player.clients:
             del self.online[player.id]
             self._stop_waiting(player)

@@ -59,6 +59,7 @@ async def open_services(
         try:
             await lobby.restore()
             tasks.start(services.feed.run())
+            tasks.start(lobby.fights.keep_seals_moving())
             tasks.start(_keep_house(services))
             tasks.start(_measure_lag(metrics))
             yield services

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import segno
 
 from ..game import messages, requests
-from ..game.messages import Error, FightEnded, FightJoined, Message, SignOutReason
+from ..game.messages import Error, Message, SignOutReason
 from ..game.rules import Seat
 from ..game.scoring import format_of
 from .challenges import Challenge
@@ -19,12 +19,12 @@ from .lobby import require_free
 from .names import parse_name
 from .players import Player
 from .services import Services
+from .spectating import Spectating
 from .wire import encode
 
 log = logging.getLogger(__name__)
 
 MAX_CONNECTIONS_A_PLAYER = 20
-MAX_WATCHED = 20
 MAX_BAD_IN_A_ROW = 100
 # What the dearer requests count as, against the rate limit.
 _COSTLY = 10
@@ -58,7 +58,7 @@ class Session:
         self._peer = peer
         self._links = links
         self._address = address
-        self._watching: tuple[str, ...] = ()
+        self._spectating = Spectating(services.lobby.fights)
         self._bad_in_a_row = 0
         self._ended = False
 
@@ -78,8 +78,7 @@ class Session:
         """The connection is gone."""
         self._ended = True
         self._services.feed.unsubscribe(self)
-        for fight in self._watching:
-            self._unwatch(fight)
+        self._spectating.stop(self)
         if player := self.player:
             self.player = None
             self._services.lobby.leave(player, self)
@@ -120,9 +119,9 @@ class Session:
             case requests.SendEmote():
                 self._emote(player, request)
             case requests.Watch():
-                return self._watch(player, request.fight)
+                return self._watch(request.fight)
             case requests.Unwatch():
-                self._unwatch(request.fight)
+                self._spectating.unwatch(request.fight, self)
             case requests.WatchLobby(on=True):
                 self._services.feed.subscribe(self)
             case requests.WatchLobby():
@@ -197,33 +196,11 @@ class Session:
                 each.tell(messages.Emoted(last.fight, last.seat, request.emote))
         else:
             fight, seat = self._seated(player, request.fight)
-            fight.broadcast(messages.Emoted(fight.id, seat, request.emote))
+            fight.audience.tell(encode(messages.Emoted(fight.id, seat, request.emote)))
 
-    def _watch(self, player: Player, id_: str) -> Waiting | None:
-        fights = self._services.lobby.fights
-        if (fight := fights.shown(id_)) is None:
-            return self._replay(player, id_)
-        self._watching = tuple(each for each in self._watching if each in fights.live)
-        if fight.seat_of(player) is None and id_ not in self._watching:
-            if len(self._watching) >= MAX_WATCHED:
-                raise RefusedError("rate_limited", f"You can watch {MAX_WATCHED} fights at a time.")
-            self._watching += (id_,)
-            fight.spectators.append(self)
-        self._peer.charge(len(fight.rounds.moves) / _ROUNDS_A_MESSAGE)
-        return fight.greet(self, player)
-
-    async def _replay(self, player: Player, id_: str) -> None:
-        kept = await self._services.lobby.fights.transcript(id_)
-        self._peer.charge(len(kept.history) / _ROUNDS_A_MESSAGE)
-        if kept.reason:
-            view = (kept.fighters, kept.format, kept.score, kept.history)
-            self._reply(FightJoined(id_, None, *view, move=None))
-            self._reply(FightEnded(id_, kept.winner, kept.score, kept.reason, kept.stopped))
-
-    def _unwatch(self, id_: str) -> None:
-        if id_ in self._watching and (fight := self._services.lobby.fights.live.get(id_)):
-            fight.spectators.remove(self)
-        self._watching = tuple(each for each in self._watching if each != id_)
+    async def _watch(self, fight: str) -> None:
+        rounds = await self._spectating.watch(fight, self, self._signed_in())
+        self._peer.charge(rounds / _ROUNDS_A_MESSAGE)
 
     def _signed_in(self) -> Player:
         if self.player is None or self.player.leaving:

@@ -21,6 +21,8 @@ _MAX_ROWS = 1000
 # Under load a commit waits for company: this long for each live fight, up to the maximum.
 _WAIT_PER_FIGHT = 0.00005
 _MAX_WAIT = 0.008
+_FIGHTS_TO_BATCH = 20
+_SLOW_COMMIT = 0.05
 
 _RETRY_AFTER = 0.2
 _PASSING_FAULTS = {
@@ -53,7 +55,18 @@ class Writer:
         self._queue: list[_Write] = []
         self._has_work = asyncio.Event()
         self._closing = False
+        self._committing_since: float | None = None
         self._task = asyncio.create_task(self._run())
+
+    @property
+    def is_batching(self) -> bool:
+        """Whether there are enough fights for a commit to wait for company."""
+        return self.live_fights >= _FIGHTS_TO_BATCH
+
+    @property
+    def is_slow(self) -> bool:
+        since = self._committing_since
+        return since is not None and self._loop.time() - since > _SLOW_COMMIT
 
     def write(self, *statements: Statement) -> asyncio.Future[None]:
         """Queue statements for one transaction. The future is done once they are on disk.
@@ -77,14 +90,13 @@ class Writer:
             await self._has_work.wait()
             self._has_work.clear()
             group, self._queue = self._queue, []
-            began = self._loop.time()
+            self._committing_since = self._loop.time()
             await self._commit(group)
-            took = self._loop.time() - began
+            took, self._committing_since = self._loop.time() - self._committing_since, None
             if any(write.statements for write in group):
                 self._on_commit(took)
-            wait = min(self.live_fights * _WAIT_PER_FIGHT, _MAX_WAIT) - took
-            if wait >= 0.001:
-                await asyncio.sleep(wait)
+            if self.is_batching:
+                await asyncio.sleep(min(self.live_fights * _WAIT_PER_FIGHT, _MAX_WAIT) - took)
             if self._closing:
                 self._has_work.set()
 

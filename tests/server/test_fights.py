@@ -162,6 +162,28 @@ async def test_while_the_database_is_locked_nothing_is_shown_and_nobody_times_ou
     assert (await lobby.get("/healthz")).status == 200
 
 
+async def test_on_a_busy_server_the_second_seal_shares_the_reveals_frame_unless_that_is_late(lobby):
+    for _ in range(20):
+        ann, bob = await lobby.join(), await lobby.join()
+        fight = await start_fight(ann, bob)
+    frames = ann.frames
+    await play_round(ann, bob, fight, 1, "rock", "rock")
+    assert [each["type"] for each in ann.seen[-4:]] == ["sealed"] * 2 + [
+        "revealed",
+        "round_started",
+    ]
+    assert ann.frames == frames + 2
+
+    lobby.latency = lambda: 1
+    for player in (ann, bob):
+        await player.send("throw", fight=fight, round=2, move="rock")
+    await asyncio.sleep(0.2)
+    assert (bob.count("sealed"), bob.count("revealed")) == (4, 1)
+    lobby.latency = lambda: 0
+    await bob.expect("revealed", round=2)
+    assert bob.count("sealed") == 4
+
+
 async def test_one_fights_failure_ends_that_fight_alone(lobby, caplog):
     ann, bob = await lobby.pair()
     cat, dan = await lobby.join(), await lobby.join()
