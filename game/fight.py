@@ -102,9 +102,7 @@ class Fight:
         history = History(self._histories[seat])
         answer: asyncio.Future[Move]
         try:
-            answer = asyncio.ensure_future(
-                self._fighters[seat].choose_move(history), loop=self._loop
-            )
+            answer = asyncio.ensure_future(self._fighters[seat].choose_move(history))
         except Exception as error:
             answer = self._loop.create_future()
             answer.set_exception(error)

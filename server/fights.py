@@ -109,7 +109,7 @@ class Fights:
             store=self._store,
             clock=self._round_clock * (BOT_CLOCK_FACTOR if pairing.bot else 1) or None,
             random_bytes=self._chance.randbytes,
-            on_reveal=self._metrics.rounds.inc,
+            metrics=self._metrics,
         )
         for player in players:
             player.fight = fight

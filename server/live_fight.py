@@ -13,6 +13,7 @@ from ..game.scoring import FixedRounds, Scoreboard
 from ..game.transcript import FighterInfo, Round, Transcript
 from .audience import Audience
 from .errors import RefusedError
+from .metrics import Metrics
 from .players import Player
 from .round_log import RoundLog
 from .seats import BotSeat, PersonSeat
@@ -33,7 +34,7 @@ class LiveFight:
         store: Store,
         clock: float | None,
         random_bytes: Callable[[int], bytes],
-        on_reveal: Callable[[], None],
+        metrics: Metrics,
     ) -> None:
         self.id = pairing.fight
         self.pairing = pairing
@@ -46,7 +47,8 @@ class LiveFight:
         self.attended = asyncio.Event()
         self._seats = seats
         self._store = store
-        self._on_reveal = on_reveal
+        self._writer = store.db.writer
+        self._metrics = metrics
         self._loop = asyncio.get_running_loop()
         self._used_challenge: str | None = None
         self._round_began: float | None = None
@@ -64,8 +66,9 @@ class LiveFight:
             clock=clock,
             random_bytes=random_bytes,
         )
-        for each in rounds[-ROUNDS_FELT:]:
-            self._react(each)
+        if self.bot:
+            for each in rounds[-ROUNDS_FELT:]:
+                self._react(self.bot, each)
 
     @property
     def fighters(self) -> tuple[FighterInfo, FighterInfo]:
@@ -128,7 +131,7 @@ class LiveFight:
         match event:
             case Sealed():
                 self._seals.append(sealed := encode(event))
-                if len(self._seals) == len(SEATS) and self._store.db.writer.is_batching:
+                if len(self._seals) == len(SEATS) and self._writer.is_batching:
                     # The reveal is one commit away, and a busy server's chief cost is writes.
                     self.audience.tell_with_next(sealed)
                 else:
@@ -153,13 +156,13 @@ class LiveFight:
         for person in self.people:
             person.open_round()
         self.audience.tell(encode(revealed))
-        self._react(revealed)
-        self._on_reveal()
-
-    def _react(self, revealed: Round | Revealed) -> None:
         if self.bot:
-            self._reaction = encode(self.bot.react(self.id, revealed.round, revealed.winner))
-            self.audience.tell(self._reaction)
+            self._react(self.bot, revealed)
+        self._metrics.rounds += 1
+
+    def _react(self, bot: BotSeat, revealed: Round | Revealed) -> None:
+        self._reaction = encode(bot.react(self.id, revealed.round, revealed.winner))
+        self.audience.tell(self._reaction)
 
     async def _store_result(self, ended: FightEnded) -> FightEnded:
         if ended.winner is not None and ended.reason != "finished":

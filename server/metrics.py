@@ -1,11 +1,13 @@
 """What /metrics reports."""
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from prometheus_client.core import CounterMetricFamily
+from prometheus_client.registry import Collector
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
 
-class Metrics:
+class Metrics(Collector):
     def __init__(self) -> None:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
@@ -16,7 +18,9 @@ class Metrics:
         self.fallbacks = Counter(
             "throwdown_fallbacks", "Challenges that the watcher took", registry=registry
         )
-        self.rounds = Counter("throwdown_rounds", "Rounds revealed", registry=registry)
+        # A plain number, since a Counter takes a lock at every round.
+        self.rounds = 0
+        registry.register(self)
         self.refusals = Counter(
             "throwdown_refusals", "Requests turned down", ["code"], registry=registry
         )
@@ -29,3 +33,6 @@ class Metrics:
             buckets=_SECONDS,
             registry=registry,
         )
+
+    def collect(self) -> list[CounterMetricFamily]:
+        return [CounterMetricFamily("throwdown_rounds", "Rounds revealed", self.rounds)]
