@@ -12,7 +12,7 @@ run: .venv/run.stamp
 test: .venv/dev.stamp $(if $(shell command -v npm),node_modules/.stamp)
 	$(BIN)/pytest $(ARGS)
 
-check: .venv/dev.stamp node_modules/.stamp
+check: .venv/dev.stamp node_modules/.stamp bench/server/node_modules/.stamp
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/basedpyright
@@ -27,6 +27,12 @@ bench: .venv/bench.stamp bench/server/node_modules/.stamp
 
 bench-growth: .venv/bench.stamp bench/server/node_modules/.stamp
 	node bench/server/growth.js $(ARGS)
+
+bench-bots: .venv/bench.stamp
+	$(BIN)/python bench/bots/roshambo.py champion greenberg
+	$(BIN)/python bench/bots/insiders.py
+	$(BIN)/python bench/bots/speed.py
+	$(if $(PEOPLE),$(BIN)/python bench/bots/people.py $(PEOPLE))
 
 bench/server/node_modules/.stamp: bench/server/package-lock.json
 	npm ci --prefix bench/server --silent --no-audit --no-fund

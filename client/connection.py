@@ -9,7 +9,7 @@ from dataclasses import replace
 from websockets import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
 
-from ..game.messages import PROTOCOL, Error, Message, SignedOut, Welcome
+from ..game.messages import PROTOCOL, Delayed, Error, Message, SignedOut, Welcome
 from ..game.requests import Hello, Request
 from .address import Address
 from .errors import RefusedError, UnreachableError, unreachable
@@ -146,12 +146,13 @@ class Connection:
     async def _greet(self, socket: ClientConnection) -> tuple[Welcome, list[Message]]:
         url = self._address.url
         try:
-            async with asyncio.timeout(WELCOME_TIMEOUT):
+            async with asyncio.timeout(WELCOME_TIMEOUT) as patience:
                 # A full lobby says why and hangs up, perhaps before it is greeted.
                 with contextlib.suppress(ConnectionClosed):
                     await socket.send(encode(self._hello))
-                while not (messages := decode(await socket.recv())):
-                    pass
+                while not (messages := _without_delays(decode(await socket.recv()))):
+                    # The lobby is there, and waiting on its database.
+                    patience.reschedule(asyncio.get_running_loop().time() + WELCOME_TIMEOUT)
         except TimeoutError as error:
             raise unreachable(url, error) from error
         except ConnectionClosed as error:
@@ -178,3 +179,7 @@ def _explain_status(status: int) -> str:
     if status in (200, 400, 426):
         return f"it is not a lobby, or a proxy drops the Upgrade header (HTTP {status})"
     return f"it answered HTTP {status}"
+
+
+def _without_delays(messages: list[Message]) -> list[Message]:
+    return [message for message in messages if not isinstance(message, Delayed)]

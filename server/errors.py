@@ -16,3 +16,8 @@ class RefusedError(Exception):
         super().__init__(message)
         self.code = code
         self.message = message
+
+
+def server_fault() -> RefusedError:
+    """What a user is told of an unexpected failure, whose details go to the log."""
+    return RefusedError("unavailable", "The server could not do that. Try again.")

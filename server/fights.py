@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+from collections import Counter
 from collections.abc import Callable, Sequence
 from random import Random, SystemRandom
 
@@ -42,6 +43,7 @@ class Fights:
         on_free: Callable[[Player], None],
     ) -> None:
         self.live: dict[str, LiveFight] = {}
+        self.against_bot = Counter[str | None]()
         self._store = store
         self._tasks = tasks
         self._metrics = metrics
@@ -113,6 +115,7 @@ class Fights:
         )
         for player in players:
             player.fight = fight
+        self.against_bot[pairing.bot] += 1
         self._store.db.writer.live_fights = len(self.live)
         return fight
 
@@ -172,6 +175,7 @@ class Fights:
 
     def _release(self, fight: LiveFight) -> None:
         del self.live[fight.id]
+        self.against_bot[fight.pairing.bot] -= 1
         self._store.db.writer.live_fights = len(self.live)
         for seat, person in zip(SEATS, fight.people, strict=False):
             person.player.fight = None

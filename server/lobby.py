@@ -23,6 +23,9 @@ from .store.store import Store
 from .tasks import Tasks
 from .wire import Client
 
+# A bot holds memory for as long as its fight lasts, even one that its player has walked away from.
+MAX_FIGHTS_A_BOT = 1000
+
 
 class Lobby:
     def __init__(
@@ -105,6 +108,9 @@ class Lobby:
         if (name := bot.strip().lower()) not in ROSTER:
             raise RefusedError("not_found", f"No such bot. The bots are: {', '.join(ROSTER)}.")
         require_free(player)
+        busy = self.fights.against_bot[name] >= MAX_FIGHTS_A_BOT
+        if busy and name != FALLBACK and self._settings.rate_limit:
+            raise RefusedError("rate_limited", f"{name} is in too many fights. Try another bot.")
         self._stop_waiting(player)
         self.fights.start(player, name, format_, listed=listed, challenge=None, invite=None)
 

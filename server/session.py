@@ -1,14 +1,11 @@
 """One connection's conversation: who it is, and what each of its requests does."""
 
-import asyncio
-import logging
-from collections.abc import Coroutine
-from typing import Any, Protocol
+from collections.abc import Awaitable
 
 import segno
 
 from ..game import messages, requests
-from ..game.messages import Error, Message, SignOutReason
+from ..game.messages import Message, SignOutReason
 from ..game.rules import Seat
 from ..game.scoring import format_of
 from .challenges import Challenge
@@ -20,34 +17,15 @@ from .names import parse_name
 from .players import Player
 from .services import Services
 from .spectating import Spectating
-from .wire import encode
-
-log = logging.getLogger(__name__)
+from .wire import Peer, encode
 
 MAX_CONNECTIONS_A_PLAYER = 20
-MAX_BAD_IN_A_ROW = 100
 # What the dearer requests count as, against the rate limit.
 _COSTLY = 10
 _ROUNDS_A_MESSAGE = 10
-_REASSURE_SECONDS = 2
-
-Waiting = Coroutine[Any, Any, None]
-
-
-class Peer(Protocol):
-    """The far end of a session: a WebSocket, or a test."""
-
-    def send(self, message: bytes) -> None: ...
-    def close(self, reason: str) -> None: ...
-    def charge(self, messages: float) -> None: ...
 
 
 class Session:
-    """A request that has to wait for the store comes back as a coroutine.
-
-    The peer awaits it before passing on the next, so a connection's requests stay in order.
-    """
-
     def __init__(
         self, services: Services, peer: Peer, links: Links, address: str, reached_at: str | None
     ) -> None:
@@ -59,20 +37,7 @@ class Session:
         self._links = links
         self._address = address
         self._spectating = Spectating(services.lobby.fights)
-        self._bad_in_a_row = 0
         self._ended = False
-
-    def receive(self, frame: str | bytes | bytearray) -> Waiting | None:
-        try:
-            request = requests.parse_request(frame)
-        except ValueError as error:
-            return self._refuse(RefusedError("bad_message", str(error)), None)
-        try:
-            waiting = self._handle(request)
-        except Exception as error:
-            return self._refuse(error, request.type)
-        self._bad_in_a_row = 0
-        return self._finish(waiting, request.type) if waiting else None
 
     def end(self) -> None:
         """The connection is gone."""
@@ -88,7 +53,8 @@ class Session:
         self.end()
         self._peer.close(reason)
 
-    def _handle(self, request: requests.Request) -> Waiting | None:
+    def handle(self, request: requests.Request) -> Awaitable[None] | None:
+        """Raises RefusedError. What has to wait for the database comes back as an awaitable."""
         if isinstance(request, requests.Throw):
             fight, seat = self._seated(self._signed_in(), request.fight)
             return fight.throw(seat, request.round, request.move)
@@ -167,7 +133,7 @@ class Session:
         self._reply(messages.Welcome(messages.PROTOCOL, *account, self.link, local_only))
         lobby.arrive(player, self)
 
-    def _challenge(self, player: Player, request: requests.Challenge) -> Waiting | None:
+    def _challenge(self, player: Player, request: requests.Challenge) -> Awaitable[None] | None:
         lobby, format_ = self._services.lobby, format_of(request.first_to, request.rounds)
         if request.invite:
             return lobby.invite(player, format_)
@@ -221,33 +187,6 @@ class Session:
         require_free(player)
         self._services.limits.bot_fights.spend(player.id)
         self._services.limits.bot_fights_here.spend(self._address)
-
-    async def _finish(self, waiting: Waiting, request: str) -> None:
-        loop = asyncio.get_running_loop()
-
-        def reassure() -> None:
-            """Pings queue behind this request, so a client would take the silence for a drop."""
-            nonlocal timer
-            self._reply(messages.Delayed(request))
-            timer = loop.call_later(_REASSURE_SECONDS, reassure)
-
-        timer = loop.call_later(_REASSURE_SECONDS, reassure)
-        try:
-            await waiting
-        except Exception as error:
-            self._refuse(error, request)
-        finally:
-            timer.cancel()
-
-    def _refuse(self, error: Exception, request: str | None) -> None:
-        if not isinstance(error, RefusedError):
-            log.error("a request failed", exc_info=error, extra={"request": request})
-            error = RefusedError("unavailable", "The server could not do that. Try again.")
-        self._services.metrics.refusals.labels(error.code).inc()
-        self._reply(Error(error.code, error.message, request))
-        self._bad_in_a_row += error.code in ("bad_message", "hello_first")
-        if self._bad_in_a_row >= MAX_BAD_IN_A_ROW:
-            self._peer.close("too many bad messages")
 
     def _reply(self, message: Message) -> None:
         self.send(encode(message))

@@ -22,6 +22,13 @@ def _parse_networks(value: str | list[str]) -> list[IPv4Network | IPv6Network]:
     return [ip_network(part, strict=False) for part in _split_commas(value)]
 
 
+def _expand_home(path: Path) -> Path:
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        raise ValueError("That home folder does not exist. Give the whole path") from None
+
+
 def _default_db() -> Path:
     return user_data_path("throwdown", appauthor=False) / "lobby.db"
 
@@ -38,7 +45,7 @@ class Settings(BaseSettings):
 
     host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8765
-    db: Annotated[Path, AfterValidator(Path.expanduser)] = Field(default_factory=_default_db)
+    db: Annotated[Path, AfterValidator(_expand_home)] = Field(default_factory=_default_db)
     public_url: Annotated[str, AfterValidator(page_url)] | None = None
     password: str | None = Field(default=None, repr=False)
     bot_after: Seconds = 15

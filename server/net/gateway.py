@@ -10,7 +10,8 @@ from websockets.http11 import Request
 from websockets.server import ServerProtocol
 
 from ...game.messages import Error
-from ..errors import RefusedError
+from ..errors import RefusedError, server_fault
+from ..inbox import Inbox
 from ..links import Links
 from ..services import Services
 from ..session import Session
@@ -78,9 +79,7 @@ class Gateway:
             response = refuse(error)
         except Exception:
             log.exception("a route failed")
-            response = refuse(
-                RefusedError("unavailable", "The server could not do that. Try again.")
-            )
+            response = refuse(server_fault())
         if request.method == "HEAD":
             response.body = b""
         # Browsers ask for this by name, and it saves a round trip on each of the page's files.
@@ -99,7 +98,8 @@ class Gateway:
         transport.write(response.serialize())
         socket = WebSocket(transport, self._services, self._outbox, self._socket_lost)
         reached = reached_at(request.headers)
-        socket.session = Session(self._services, socket, self._links, address, reached)
+        session = Session(self._services, socket, self._links, address, reached)
+        socket.inbox = Inbox(session, socket, self._services)
         transport.set_protocol(socket)
         crowding = self._crowding(address)
         self._sockets[socket] = address

@@ -11,8 +11,8 @@ from typing import cast
 from websockets.frames import DATA_OPCODES, CloseCode, Frame
 from websockets.protocol import Protocol, Side, State
 
+from ..inbox import Inbox
 from ..services import Services
-from ..session import Session, Waiting
 from .frames import least_size_of_frame, lone_short_text
 from .outbox import Outbox
 
@@ -27,7 +27,7 @@ _BYTES_AT_A_STRETCH = 1024
 
 
 class WebSocket(asyncio.Protocol):
-    session: Session
+    inbox: Inbox
 
     def __init__(
         self,
@@ -50,8 +50,6 @@ class WebSocket(asyncio.Protocol):
         self._fragments: bytes | None = None
         self._rate = services.settings.rate_limit
         self._paid_until = 0.0
-        # Input is held up while any of these three is set.
-        self._awaiting_store = False
         self._pause: asyncio.Handle | None = None
         self._backed_up = False  # the far end is not taking what it is sent
         self._reading = True
@@ -72,7 +70,7 @@ class WebSocket(asyncio.Protocol):
 
     def close(self, reason: str, code: CloseCode = CloseCode.POLICY_VIOLATION) -> None:
         self._outbox.flush()
-        if self._protocol.state is State.OPEN:
+        if self._open and self._protocol.state is State.OPEN:
             self._protocol.fail(code, reason)
         self._write_control_frames()
 
@@ -88,7 +86,7 @@ class WebSocket(asyncio.Protocol):
         elif self._open:
             self._unread += data
             self._unhandled += len(data)
-            self._advance()
+            self.resume()
 
     def pause_writing(self) -> None:
         self._backed_up = True
@@ -96,20 +94,23 @@ class WebSocket(asyncio.Protocol):
     def resume_writing(self) -> None:
         self._backed_up = False
         self._silent_for = 0
-        self._advance()
+        self.resume()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._open = False
         self._timer.cancel()
         if self._pause:
             self._pause.cancel()
-        self.session.end()
+        self.inbox.close()
         self._on_lost(self)
+        # With these two cycles cut, the memory comes back now, not at some later collection.
+        del self.inbox
+        self._protocol.parser.close()
 
     def _held_up(self) -> bool:
-        return self._awaiting_store or self._backed_up or self._pause is not None or not self._open
+        return not self._open or self._backed_up or self._pause is not None or self.inbox.full
 
-    def _advance(self) -> None:
+    def resume(self) -> None:
         """Handle what has arrived, for as long as nothing says to wait."""
         if not self._frames and not self._held_up():
             self._protocol.receive_data(self._unread[:_BYTES_AT_A_STRETCH])
@@ -137,22 +138,16 @@ class WebSocket(asyncio.Protocol):
 
     def _deliver(self, message: bytes | None) -> None:
         """A frame that completes no message still counts against the rate limit."""
-        if message is not None and (waiting := self.session.receive(message)):
-            self._awaiting_store = True
-            self._services.tasks.start(self._finish(waiting))
+        if message is not None:
+            self.inbox.receive(message)
         if self._rate:
             self.charge(1)
             if (debt := self._paid_until - self._loop.time() - BURST_SECONDS) > 0:
                 self._pause = self._loop.call_later(debt, self._go_on)
 
-    async def _finish(self, waiting: Waiting) -> None:
-        await waiting
-        self._awaiting_store = False
-        self._advance()
-
     def _go_on(self) -> None:
         self._pause = None
-        self._advance()
+        self.resume()
 
     def _write_control_frames(self) -> None:
         for data in self._protocol.data_to_send():
@@ -164,7 +159,7 @@ class WebSocket(asyncio.Protocol):
     def _hang_up(self) -> None:
         """Half-close and drain: closing on unread input would reset away the reason just sent."""
         self._open, self._frames, self._unread = False, [], b""
-        self._loop.call_soon(self.session.end)
+        self._loop.call_soon(self.inbox.close)
         self._timer.cancel()
         self._timer = self._loop.call_later(_CLOSING_SECONDS, self.transport.abort)
         try:
@@ -180,9 +175,9 @@ class WebSocket(asyncio.Protocol):
 
     def _check_alive(self) -> None:
         self._timer = self._next_check()
-        we_are_not_reading = (self._awaiting_store or self._pause) and not self._backed_up
+        we_are_not_reading = (self.inbox.full or self._pause) and not self._backed_up
         self._silent_for = 0 if we_are_not_reading else self._silent_for + 1
-        anonymous = self.session.player is None and not self._awaiting_store
+        anonymous = self.inbox.session.player is None and not self.inbox.waiting
         if self._silent_for > _SILENT_PINGS:
             self.transport.abort()
         elif anonymous and self._loop.time() > self._hello_due - 0.01:

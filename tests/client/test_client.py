@@ -1,8 +1,10 @@
 import asyncio
 import itertools
 import random
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -56,6 +58,16 @@ async def test_loopback_traffic_goes_to_no_proxy(scripted, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     async with Client(scripted.url) as client:
         assert client.player.name == "Ann"
+
+
+async def test_a_sign_up_outlasts_a_locked_database(server, monkeypatch):
+    monkeypatch.setattr("throwdown.client.connection.WELCOME_TIMEOUT", 4)
+    server.start()
+    with closing(sqlite3.connect(server.db, isolation_level=None)) as other_program:
+        other_program.execute("BEGIN IMMEDIATE")
+        asyncio.get_running_loop().call_later(5, other_program.rollback)
+        async with Client(server.url, name="Ann") as client:
+            assert client.player.name == "Ann"
 
 
 async def test_a_server_that_is_down_is_named():

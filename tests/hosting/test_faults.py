@@ -123,8 +123,7 @@ async def test_fights_outlast_an_outage_and_nobody_is_timed_out(server, join, ou
         await crowd.play_on()
         with outage(server):
             await until(lambda: status_of(server, "healthz") == 503, "/healthz to tell")
-            # Pings wait behind a delayed request, so this player listens for `delayed` instead.
-            newcomer = await join(server.socket_url, hello=False, ping_interval=None)
+            newcomer = await join(server.socket_url, hello=False)
             await newcomer.send("hello")
             over = loop.time() + OUTAGE
             while loop.time() < over:

@@ -42,6 +42,7 @@ def test_a_port_in_use(refused, tmp_path):
     ("flag", "value", "fix"),
     [
         ("--port", "70000", "65535"),
+        ("--db", "~nobody9/lobby.db", "home folder"),
         ("--round-clock", "soon", "number"),
         ("--bot-after", "-1", "greater than or equal to 0"),
         ("--public-url", "games.example.com", "https://"),

@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import weakref
 
 from support.players import invite, play_round, start_fight
 from support.virtual import settle
@@ -52,6 +53,14 @@ async def test_requests_sent_behind_a_hello_wait_for_it(lobby):
     await tab.send("ping")
     await tab.expect("pong")
     assert [message["type"] for message in tab.seen] == ["welcome", "challenge_opened", "pong"]
+
+
+async def test_more_requests_than_the_queue_holds_are_all_answered_in_order(lobby):
+    ann = await lobby.join()
+    for number in range(40):
+        await ann.send("rename", name=f"Ann {number}")
+    await asyncio.sleep(10)
+    assert [each["player"]["name"] for each in ann.seen[1:]] == [f"Ann {n}" for n in range(40)]
 
 
 async def test_a_rename_reaches_every_tab_and_frees_the_old_name(lobby):
@@ -126,6 +135,10 @@ async def test_players_who_left_are_freed_without_the_collector(lobby):
         await ann.drop()
         await bob.drop()
         assert not lobby.services.lobby.accounts.loaded
+        socket = weakref.ref(ann.wire.protocol)
+        ann.wire.protocol = None
+        await asyncio.sleep(30)
+        assert socket() is None
     finally:
         gc.enable()
 

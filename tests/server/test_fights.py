@@ -148,6 +148,8 @@ async def test_while_the_database_is_locked_nothing_is_shown_and_nobody_times_ou
         other_program.execute("BEGIN IMMEDIATE")
         await asyncio.sleep(2)
         assert (await lobby.get("/healthz")).status == 503
+        await ann.send("rename", name="Annie")
+        await ann.send("ping")
         for player in (ann, bob):
             await player.send("throw", fight=fight, round=1, move="rock")
         await eve.send("challenge", invite=True)
@@ -155,6 +157,7 @@ async def test_while_the_database_is_locked_nothing_is_shown_and_nobody_times_ou
         await asyncio.sleep(120)
         assert (ann.count("revealed"), eve.count("challenge_opened")) == (0, 0)
         assert {message["type"] for message in newcomer.seen} == {"delayed"}
+        assert (ann.count("sealed"), ann.count("pong")) == (2, 0)
     await ann.expect("revealed", moves=["rock", "rock"])
     await ann.expect("round_started", round=2, seconds_left=30)
     await eve.expect("challenge_opened")

@@ -195,3 +195,17 @@ async def test_starting_bot_fights_is_limited(lobby):
     await asyncio.sleep(2)
     await ann.send("challenge", bot="dice")
     await ann.expect("fight_joined")
+
+
+async def test_a_bot_in_too_many_fights_is_refused_but_never_the_watcher(lobby, monkeypatch):
+    monkeypatch.setattr("throwdown.server.lobby.MAX_FIGHTS_A_BOT", 1)
+    ann, bob, cat, dan = [await lobby.join() for _ in range(4)]
+    for player, bot in ((ann, "champion"), (bob, "watcher"), (cat, "watcher")):
+        await player.send("challenge", bot=bot)
+        await player.expect("fight_joined")
+    assert await dan.refused("challenge", bot="champion") == "rate_limited"
+    fight = ann.seen[1]["fight"]
+    await ann.send("resign", fight=fight)
+    await ann.expect("fight_ended")
+    await dan.send("challenge", bot="champion")
+    await dan.expect("fight_joined")
