@@ -28,12 +28,12 @@ async def private_lobby(
     saved = TokenFile.of("offline")
     async with contextlib.AsyncExitStack() as stack:
         try:
-            server = await stack.enter_async_context(open_server(Settings.private(db, password)))
+            links = await stack.enter_async_context(open_server(Settings.private(db, password)))
         except DatabaseInUseError:
             warn("Another offline game is running, so this one's results will not be kept.")
             db, saved = Path(stack.enter_context(tempfile.TemporaryDirectory())) / db.name, None
-            server = await stack.enter_async_context(open_server(Settings.private(db, password)))
-        login = await sign_in(server.url, replace(login, password=password), saved, warn)
-        async with login.client(server.url) as client:
+            links = await stack.enter_async_context(open_server(Settings.private(db, password)))
+        login = await sign_in(links.local, replace(login, password=password), saved, warn)
+        async with login.client(links.local) as client:
             await leave_old_fight(client)
-        yield parse_address(server.url), login
+        yield parse_address(links.local), login

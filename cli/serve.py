@@ -1,5 +1,7 @@
 """`throwdown serve`."""
 
+import signal
+import sys
 from typing import Annotated, Any
 
 import typer
@@ -52,6 +54,10 @@ def serve(
 
     Each flag is also an environment variable: THROWDOWN_BOT_AFTER and so on. Lists take commas.
     """
+    # Until the server is up and takes these over, a stop needs nothing but an exit.
+    for signum in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(signum, lambda _signum, _frame: sys.exit(0))
+
     from ..server.errors import StartupError
     from ..server.process import run
     from ..server.settings import Settings

@@ -1,4 +1,5 @@
--- Times are Unix seconds.
+-- Times are Unix seconds. A `fight` column holds a fight's number, not its public id. A format is
+-- the pair of columns first_to and rounds, of which one is null.
 
 CREATE TABLE players (
     id          TEXT PRIMARY KEY,
@@ -10,20 +11,22 @@ CREATE TABLE players (
     banned      INTEGER NOT NULL DEFAULT 0,
     created_at  INTEGER NOT NULL,
     seen_at     INTEGER NOT NULL,      -- kept to within a day
+    has_thrown  INTEGER NOT NULL DEFAULT 0,  -- in a finished fight; until then, a guest
     fights      INTEGER NOT NULL DEFAULT 0,  -- finished ones, stopped and abandoned too
     wins        INTEGER NOT NULL DEFAULT 0,
     losses      INTEGER NOT NULL DEFAULT 0,
     draws       INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
 
-CREATE INDEX guests ON players (seen_at) WHERE fights = 0 AND NOT banned;
+CREATE INDEX guests ON players (seen_at) WHERE NOT has_thrown AND NOT banned;
 
 CREATE TABLE invites (
     code        TEXT PRIMARY KEY,
     player      TEXT NOT NULL UNIQUE REFERENCES players ON DELETE CASCADE,
     first_to    INTEGER,
     rounds      INTEGER,
-    created_at  REAL NOT NULL
+    created_at  REAL NOT NULL,         -- with its fraction, since --friend-wait may have one
+    wait_skipped INTEGER NOT NULL      -- the watcher has already been called
 ) WITHOUT ROWID;
 
 -- A fight outlives its players' accounts, so player0 and player1 may name nobody.

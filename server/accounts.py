@@ -81,9 +81,12 @@ class Accounts:
         players = [(player, player.row) for player in self.loaded.values()]
         rows = await self._store.by_ids(player.id for player, _ in players)
         for player, row_before in players:
-            # A row that changed during the read was changed here, and is the newer one.
-            if player.row is row_before and rows.get(player.id, row_before) != row_before:
-                self._update(player, rows[player.id])
+            row = rows.get(player.id, player.row)
+            if player.row is not row_before:
+                # Changed here during the read, so what the server itself writes is newer here.
+                row = row._replace(name=player.row.name, remember=player.row.remember)
+            if row != player.row:
+                self._update(player, row)
         return [player for player, _ in players if player.row.banned]
 
     def _player_for(self, row: PlayerRow) -> Player:

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import asynccontextmanager
-from typing import NamedTuple
 
 from .links import Links
 from .net.gateway import Gateway
@@ -12,16 +11,8 @@ from .settings import Settings
 from .tasks import Tasks
 
 
-class Server(NamedTuple):
-    links: Links
-
-    @property
-    def url(self) -> str:
-        return self.links.local
-
-
 @asynccontextmanager
-async def open_server(settings: Settings) -> AsyncGenerator[Server]:
+async def open_server(settings: Settings) -> AsyncGenerator[Links]:
     """Raises StartupError. The port is taken first, so that failing to get it changes nothing."""
     with listen(settings.host, settings.port) as listener:
         host, port = listener.getsockname()[:2]
@@ -30,7 +21,7 @@ async def open_server(settings: Settings) -> AsyncGenerator[Server]:
             gateway, accepting = Gateway(services, links), Tasks()
             accepting.start(accept_all(listener, gateway.new_connection, accepting))
             try:
-                yield Server(links)
+                yield links
             finally:
                 await accepting.cancel_all()
                 await gateway.close()

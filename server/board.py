@@ -72,11 +72,17 @@ class Board:
         if challenge is None:
             return
         self.take(challenge)
-        if challenge.kind == "invite":
-            self._store.delete_invite(challenge.id)
-        if challenge.shown:
+
+        def announce(_stored: object = None) -> None:
             for player in filter(None, (challenge.by, challenge.to, challenge.holder)):
-                player.tell(ChallengeClosed(challenge.id, reason))
+                if challenge.shown:
+                    player.tell(ChallengeClosed(challenge.id, reason))
+
+        if challenge.kind == "invite":
+            # Or a crash could bring back an invite that its owner saw withdrawn.
+            self._store.delete_invite(challenge.id).add_done_callback(announce)
+        else:
+            announce()
 
     def hold(self, invite: Challenge, accepter: Player) -> None:
         if accepter.holding is not invite:

@@ -23,6 +23,7 @@ from .seats import BotSeat, PersonSeat
 from .store.fights import Pairing
 from .store.store import Store
 from .tasks import Tasks
+from .wire import encode
 
 log = logging.getLogger(__name__)
 
@@ -146,6 +147,7 @@ class Fights:
                 await fight.record(ended := FightEnded(fight.id, None, fight.score, "abandoned"))
         except Exception:
             log.exception("a result could not be stored", extra={"fight": fight.id})
+            fight.audience.tell(encode(Error("unavailable", "The server failed in this fight.")))
         else:
             self._metrics.fights.labels(ended.reason).inc()
             facts = {"fight": fight.id, "score": ended.score, "reason": ended.reason}

@@ -60,7 +60,9 @@ class Inbox:
         self._bad_in_a_row = 0
         if answer:
             self.waiting = True
-            self._services.tasks.start(self._wait_for(answer, request.type))
+            task = self._services.tasks.start(self._wait_for(answer, request.type))
+            # For a task that a stop cancels before it has begun.
+            task.add_done_callback(lambda _: answer.close())
 
     async def _wait_for(self, answer: Awaitable[None], request: str) -> None:
         self._reassure_soon(request)

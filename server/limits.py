@@ -3,6 +3,9 @@
 import asyncio
 import hmac
 import math
+from collections.abc import AsyncGenerator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
 
 from .errors import RefusedError
 from .ids import hash_token
@@ -27,10 +30,15 @@ class Allowance:
             message = f"Too many {self._what}. Try again in {math.ceil(wait)} s."
             raise RefusedError("rate_limited", message)
 
-    def spend(self, key: str) -> None:
+    def spend(self, key: str, times: int = 1) -> None:
         self.check(key)
+        self.count(key, times)
+
+    def count(self, key: str, times: int) -> None:
         if self._every:
-            self._whole_at[key] = max(self._whole_at.get(key, -math.inf), _now()) + self._every
+            self._whole_at[key] = (
+                max(self._whole_at.get(key, -math.inf), _now()) + times * self._every
+            )
 
     def forget_the_idle(self) -> None:
         now = _now()
@@ -56,6 +64,18 @@ class Limits:
         self.bot_fights = allow("bot fights in a row", burst=30, every=2)
         self.emotes = allow("emotes", burst=10, every=1)
         self.reports = allow("reports", burst=10, every=10)
+        self.reports_here = allow("reports for your address", burst=100, every=2)
+        self.qr_codes = allow("QR codes for your address", burst=300, every=0.5)
+        self.history = allow("past rounds sent to your address", burst=100_000, every=0.0005)
+        self._sending_history = asyncio.Lock()
+
+    @asynccontextmanager
+    async def sending_history(self, address: str) -> AsyncGenerator[Callable[[int], None]]:
+        """Long fights are costly to send, so they go one a tick. Tell it how many rounds went."""
+        async with self._sending_history:
+            await asyncio.sleep(0)
+            self.history.check(address)
+            yield partial(self.history.count, address)
 
     def check_password(self, given: str | None, address: str) -> None:
         if not self._password:

@@ -14,7 +14,11 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 def origin_of(url: str) -> str:
     """Scheme, host and port, as a browser writes them. Raises ValueError."""
     parts = urlsplit(url)
-    if parts.scheme not in _DEFAULT_PORTS or not parts.hostname or re.search(r"[\s\0-\x1f]", url):
+    if (
+        parts.scheme not in _DEFAULT_PORTS
+        or not parts.hostname
+        or re.search(r"[\s\0-\x1f]|\[.*\[", url)
+    ):
         raise ValueError("It should be an address such as https://games.example.com")
     port = None if parts.port == _DEFAULT_PORTS[parts.scheme] else parts.port
     return f"{parts.scheme}://{_authority(parts.hostname, port)}"
@@ -67,10 +71,11 @@ class Links:
         """An address that worked for someone on another machine will work for their friends."""
         try:
             url = self._public or page_url(reached_at or self.local)
+            if not _is_local_url(url):
+                return Link(url, local_only=False)
         except ValueError:
             url = self.local
-        if _is_local_url(url):
-            url = self.shared or url
+        url = self.shared or url
         return Link(url, _is_local_url(url))
 
 

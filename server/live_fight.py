@@ -169,6 +169,6 @@ class LiveFight:
             stayer, leaver = self.fighters[ended.winner], self.fighters[other(ended.winner)]
             long_match = isinstance(self.pairing.format, FixedRounds)
             ended = replace(ended, stopped=long_match and stayer.bot and not leaver.bot)
-        no_program = not any(person.player.row.bot for person in self.people)
-        by_people = no_program and any(map(all, self.rounds.moves))
-        return await self._store.results.add(self.pairing, ended, by_people=by_people)
+        program = any(person.player.row.bot for person in self.people)
+        rounds = self.rounds.moves
+        return await self._store.results.add(self.pairing, ended, rounds, with_program=program)

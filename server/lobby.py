@@ -4,7 +4,9 @@ No decision here has an `await` in the middle, so of whatever arrives together (
 the watcher) exactly one takes effect, and nobody is ever in two fights.
 """
 
+from collections.abc import Coroutine
 from random import Random
+from typing import Any
 
 from ..bots.registry import FALLBACK, ROSTER
 from ..game.messages import ChallengeClosed
@@ -45,11 +47,13 @@ class Lobby:
         await self.fights.resume(self.accounts)
         invites = await self._store.players.invites()
         players = await self.accounts.load(invite.player for invite in invites)
-        for code, player, format_, age in invites:
+        for code, player, format_, age, wait_skipped in invites:
             self.board.add(
                 invite := Challenge(code, "invite", players[player], format_, listed=False)
             )
             self.board.show(invite, self._settings.friend_wait, max(age, 0))
+            if wait_skipped:
+                invite.stop_waiting_for_watcher()
 
     def arrive(self, player: Player, client: Client) -> None:
         player.clients.append(client)
@@ -114,12 +118,18 @@ class Lobby:
         self._stop_waiting(player)
         self.fights.start(player, name, format_, listed=listed, challenge=None, invite=None)
 
-    async def invite(self, player: Player, format_: Format) -> None:
+    def invite(self, player: Player, format_: Format) -> Coroutine[Any, Any, None]:
+        """It replaces the last one at once. Await the result to have it stored and shown."""
         invite = Challenge(new_invite_code(self._chance), "invite", player, format_, listed=False)
         self.board.add(invite)
-        await self._store.players.add_invite(invite.id, player.id, format_)
-        if player.invite is invite:
-            self.board.show(invite, self._settings.friend_wait)
+        stored = self._store.players.add_invite(invite.id, player.id, format_)
+
+        async def show() -> None:
+            await stored
+            if player.invite is invite:
+                self.board.show(invite, self._settings.friend_wait)
+
+        return show()
 
     def rematch(self, player: Player, last: Pairing) -> None:
         if player.id not in last.players:
@@ -169,6 +179,8 @@ class Lobby:
             raise no_such_challenge()
         require_free(player)
         challenge.stop_waiting_for_watcher()
+        if challenge.kind == "invite":
+            self._store.players.skip_invite_wait(challenge.id)
         self._seat_watcher(challenge)
 
     def _seat_watcher(self, challenge: Challenge) -> None:

@@ -22,19 +22,26 @@ def run(settings: Settings) -> None:
 
 
 async def _serve(settings: Settings) -> None:
+    async with open_server(settings) as links:
+        stop = _on_signal()
+        # What is loaded by now stays for good, so collections need not look at it again.
+        gc.freeze()
+        # At the default of 700, each wave of rounds sets off a search for garbage it never makes.
+        gc.set_threshold(20_000)
+        # The database's threads need the GIL often and briefly. They should not wait 5 ms for it.
+        sys.setswitchinterval(0.0005)
+        print_banner(settings, links)
+        await stop.wait()
+
+
+def _on_signal() -> asyncio.Event:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for signum in (signal.SIGINT, signal.SIGTERM):
         if sys.platform == "win32":
             signal.signal(signum, lambda _signum, _frame: loop.call_soon_threadsafe(stop.set))
         else:
             loop.add_signal_handler(signum, stop.set)
-    async with open_server(settings) as server:
-        # What is loaded by now stays for good, so collections need not look at it again.
-        gc.freeze()
-        # At the default of 700, each wave of rounds sets off a search for garbage it never makes.
-        gc.set_threshold(20_000)
-        print_banner(settings, server.links)
-        await stop.wait()
+    return stop
 
 
 def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:

@@ -1,6 +1,7 @@
 """One connection's conversation: who it is, and what each of its requests does."""
 
-from collections.abc import Awaitable
+from collections.abc import Coroutine
+from typing import Any
 
 import segno
 
@@ -22,7 +23,8 @@ from .wire import Peer, encode
 MAX_CONNECTIONS_A_PLAYER = 20
 # What the dearer requests count as, against the rate limit.
 _COSTLY = 10
-_ROUNDS_A_MESSAGE = 10
+# Coming back to a fight of up to this many rounds is never refused.
+_SHORT_FIGHT = 100
 
 
 class Session:
@@ -53,8 +55,8 @@ class Session:
         self.end()
         self._peer.close(reason)
 
-    def handle(self, request: requests.Request) -> Awaitable[None] | None:
-        """Raises RefusedError. What has to wait for the database comes back as an awaitable."""
+    def handle(self, request: requests.Request) -> Coroutine[Any, Any, None] | None:
+        """Raises RefusedError. What has to wait for the database comes back as a coroutine."""
         if isinstance(request, requests.Throw):
             fight, seat = self._seated(self._signed_in(), request.fight)
             return fight.throw(seat, request.round, request.move)
@@ -81,6 +83,7 @@ class Session:
                 self._spend_bot_fight(player)
                 lobby.skip_wait(player, self._find(request.challenge))
             case requests.Rematch():
+                self._peer.charge(_COSTLY)
                 return self._rematch(request.fight)
             case requests.SendEmote():
                 self._emote(player, request)
@@ -105,7 +108,7 @@ class Session:
                 lobby.expel(player)
                 return lobby.accounts.delete(player)
             case requests.DrawQr():
-                self._peer.charge(_COSTLY * 5)
+                self._services.limits.qr_codes.spend(self._address)
                 self._reply(_draw_qr(request.text))
         return None
 
@@ -126,14 +129,18 @@ class Session:
         if len(player.clients) >= MAX_CONNECTIONS_A_PLAYER:
             cause = f"You have {MAX_CONNECTIONS_A_PLAYER} tabs or devices connected. Close one."
             raise RefusedError("too_many_connections", cause)
-        self.player = player
+        if player.fight and (rounds := len(player.fight.rounds.moves)) > _SHORT_FIGHT:
+            limits.history.spend(self._address, rounds)
         self.link, local_only = self._links.for_visitor(hello.url or self.link)
         fight = player.fight.id if player.fight and player.fight.shown else None
         account = (player.info, token, fight, player.row.remember)
         self._reply(messages.Welcome(messages.PROTOCOL, *account, self.link, local_only))
+        self.player = player
         lobby.arrive(player, self)
 
-    def _challenge(self, player: Player, request: requests.Challenge) -> Awaitable[None] | None:
+    def _challenge(
+        self, player: Player, request: requests.Challenge
+    ) -> Coroutine[Any, Any, None] | None:
         lobby, format_ = self._services.lobby, format_of(request.first_to, request.rounds)
         if request.invite:
             return lobby.invite(player, format_)
@@ -159,14 +166,15 @@ class Session:
         self._services.limits.emotes.spend(player.id)
         if (last := player.last_fight) and last.fight == request.fight:
             for each in filter(None, map(self._services.lobby.online.get, last.players)):
-                each.tell(messages.Emoted(last.fight, last.seat, request.emote))
+                if not each.fight and each.last_fight and each.last_fight.fight == last.fight:
+                    each.tell(messages.Emoted(last.fight, last.seat, request.emote))
         else:
             fight, seat = self._seated(player, request.fight)
             fight.audience.tell(encode(messages.Emoted(fight.id, seat, request.emote)))
 
     async def _watch(self, fight: str) -> None:
-        rounds = await self._spectating.watch(fight, self, self._signed_in())
-        self._peer.charge(rounds / _ROUNDS_A_MESSAGE)
+        async with self._services.limits.sending_history(self._address) as count:
+            count(await self._spectating.watch(fight, self, self._signed_in()))
 
     def _signed_in(self) -> Player:
         if self.player is None or self.player.leaving:

@@ -22,7 +22,7 @@ class Spectating:
         """Show a live fight, or a finished one. Returns how many rounds were sent."""
         if (fight := self._fights.shown(id_)) is None:
             kept = await self._fights.transcript(id_)
-            assert kept.reason
+            assert kept.reason, "a fight that is not live comes only from the store"
             view = (kept.fighters, kept.format, kept.score, kept.history)
             client.send(encode(FightJoined(id_, None, *view, move=None)))
             client.send(encode(FightEnded(id_, kept.winner, kept.score, kept.reason, kept.stopped)))

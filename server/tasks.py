@@ -14,10 +14,11 @@ class Tasks:
     def __init__(self) -> None:
         self._running: dict[asyncio.Task[None], None] = {}
 
-    def start(self, work: Coroutine[Any, Any, None]) -> None:
+    def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._running[task] = None
         task.add_done_callback(self._reap)
+        return task
 
     async def cancel_all(self) -> None:
         while self._running:

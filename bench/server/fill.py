@@ -54,8 +54,9 @@ DERIVE_THE_REST = f"""
           FROM sides WHERE NOT built_in GROUP BY player) JOIN results USING (player, fight);
     INSERT INTO bot_records SELECT bot, sum(winner = 0), sum(winner), 0, sum(score0), sum(score1)
     FROM fights WHERE bot NOT NULL GROUP BY bot;
-    UPDATE players SET (fights, wins, losses) = (SELECT total(wins + losses), total(wins),
-        total(losses) FROM head_to_head WHERE player = id);"""
+    UPDATE players SET (has_thrown, fights, wins, losses) = (
+        SELECT 1, total(wins + losses), total(wins), total(losses)
+        FROM head_to_head WHERE player = id);"""
 
 chance = Random(0)
 

@@ -26,6 +26,8 @@ from .websocket import WebSocket
 log = logging.getLogger(__name__)
 
 MAX_HTTP_CONNECTIONS = 2000
+# One that has sent nothing yet costs little, and a restart can bring a whole lobby of them.
+MAX_SILENT_CONNECTIONS = 10_000
 _GOODBYE_SECONDS = 0.1
 
 
@@ -36,32 +38,33 @@ class Gateway:
         self._links = links
         self._routes = Routes(services)
         self._outbox = Outbox()
-        self._requests: dict[HttpConnection, None] = {}
+        self._silent: dict[HttpConnection, None] = {}
+        self._speaking: dict[HttpConnection, None] = {}
         self._sockets: dict[WebSocket, str] = {}
         self._by_address = Counter[str]()
         services.metrics.connections.set_function(lambda: len(self._sockets))
 
     def new_connection(self) -> HttpConnection:
-        return HttpConnection(self._note, self._dispatch, self._forget)
+        return HttpConnection(self._note_silent, self._note_speaking, self._dispatch, self._forget)
 
     async def close(self) -> None:
         for socket in self._sockets:
             socket.close("the server is stopping", CloseCode.GOING_AWAY)
         await asyncio.sleep(_GOODBYE_SECONDS if self._sockets else 0)
-        for connection in [*self._sockets, *self._requests]:
+        for connection in [*self._sockets, *self._silent, *self._speaking]:
             connection.transport.abort()
         await asyncio.sleep(0)
 
-    def _note(self, connection: HttpConnection) -> None:
-        self._requests[connection] = None
-        if len(self._requests) > MAX_HTTP_CONNECTIONS:
-            # An honest request is over in moments, so the oldest is the one to drop.
-            oldest = next(iter(self._requests))
-            oldest.finish()
-            oldest.transport.abort()
+    def _note_silent(self, connection: HttpConnection) -> None:
+        _admit(connection, self._silent, MAX_SILENT_CONNECTIONS)
+
+    def _note_speaking(self, connection: HttpConnection) -> None:
+        self._silent.pop(connection, None)
+        _admit(connection, self._speaking, MAX_HTTP_CONNECTIONS)
 
     def _forget(self, connection: HttpConnection) -> None:
-        self._requests.pop(connection, None)
+        self._silent.pop(connection, None)
+        self._speaking.pop(connection, None)
 
     def _dispatch(self, connection: HttpConnection, request: Request) -> None:
         if request.method not in ("GET", "HEAD", "OPTIONS"):
@@ -124,3 +127,12 @@ class Gateway:
         self._by_address[address] -= 1
         if not self._by_address[address]:
             del self._by_address[address]
+
+
+def _admit(connection: HttpConnection, room: dict[HttpConnection, None], capacity: int) -> None:
+    """An honest request is over in moments, so when the room is full the oldest is dropped."""
+    room[connection] = None
+    if len(room) > capacity:
+        oldest = next(iter(room))
+        oldest.finish()
+        oldest.transport.abort()

@@ -25,11 +25,13 @@ class HttpConnection(asyncio.Protocol):
     def __init__(
         self,
         on_open: Callable[["HttpConnection"], None],
+        on_speak: Callable[["HttpConnection"], None],
         on_request: Callable[["HttpConnection", Request], None],
         on_done: Callable[["HttpConnection"], None],
     ) -> None:
         self.peer = "0.0.0.0"
         self._on_open = on_open
+        self._on_speak = on_speak
         self._on_request = on_request
         self._on_done = on_done
         self._received = bytearray()
@@ -46,6 +48,7 @@ class HttpConnection(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         if self._has_request:
             return
+        self._on_speak(self)
         searched = max(0, len(self._received) - 2)
         self._received += data
         try:

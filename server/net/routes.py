@@ -17,6 +17,8 @@ from .caller import header, is_forwarded
 from .page import read_page
 from .responses import respond, respond_json
 
+MAX_REPORTS_WAITING = 50
+
 # Found by path, since the server may not import the client.
 _PAGE_FOLDER = Path(__file__).parents[2] / "client" / "web"
 
@@ -27,6 +29,7 @@ class Routes:
         self._store = services.store
         self._page = read_page(_PAGE_FOLDER)
         self._writing_report = asyncio.Lock()
+        self._report_queue = asyncio.Semaphore(MAX_REPORTS_WAITING)
 
     async def answer(self, request: Request, address: str) -> Response:
         """Raises RefusedError."""
@@ -53,7 +56,10 @@ class Routes:
         standings, lobby = self._store.standings, self._services.lobby
         match path:
             case ["api", "fights", fight]:
-                return await lobby.fights.transcript(fight)
+                async with self._services.limits.sending_history(address) as count:
+                    transcript = await lobby.fights.transcript(fight)
+                    count(len(transcript.history))
+                return transcript
             case ["api", "invites", code]:
                 return self._invite(code, address)
             case ["api", "bots"]:
@@ -68,7 +74,7 @@ class Routes:
                 own = await self._token_holder(headers) == player
                 return _found(await standings.history(player, _before(query), own=own))
             case ["api", "tells"]:
-                return await self._tells(await self._token_holder(headers))
+                return await self._tells(await self._token_holder(headers), address)
             case _:
                 raise _no_such_page()
 
@@ -79,12 +85,15 @@ class Routes:
         held = invite.holder is not None
         return {"challenge": invite.id, "by": invite.by.info, "format": invite.format, "held": held}
 
-    async def _tells(self, player: str | None) -> object:
+    async def _tells(self, player: str | None, address: str) -> object:
         if player is None:
             raise RefusedError("bad_token", "This report is private: it needs Throwdown-Token.")
         self._services.limits.reports.spend(player)
+        self._services.limits.reports_here.spend(address)
+        if self._report_queue.locked():
+            raise RefusedError("rate_limited", "Many reports are being written. Try again soon.")
         # A report replays every bot, so they take turns and leave the loop to the fights.
-        async with self._writing_report:
+        async with self._report_queue, self._writing_report:
             return await read_tells(await self._store.fights.recent_rounds(player))
 
     async def _token_holder(self, headers: Headers) -> str | None:

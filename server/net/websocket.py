@@ -101,8 +101,8 @@ class WebSocket(asyncio.Protocol):
         self._timer.cancel()
         if self._pause:
             self._pause.cancel()
-        self.inbox.close()
         self._on_lost(self)
+        self.inbox.close()
         # With these two cycles cut, the memory comes back now, not at some later collection.
         del self.inbox
         self._protocol.parser.close()

@@ -81,10 +81,7 @@ class Admin:
     def rename(self, player: str, typed: str) -> tuple[str, str]:
         """Returns the old name and the new."""
         name = parse_name(typed)
-        try:
-            return self._update(player, name=name.shown, name_key=name.key), name.shown
-        except _ConflictError:
-            raise RefusedError("name_taken", f"Someone is already called {name.shown}.") from None
+        return self._update(player, name=name.shown, name_key=name.key), name.shown
 
     def set_banned(self, player: str, banned: bool) -> str:
         """Returns their name."""
@@ -147,7 +144,8 @@ class Admin:
             try:
                 db.execute(change, (*columns.values(), row["id"]))
             except sqlite3.IntegrityError:
-                raise _ConflictError from None
+                taken = f"Someone is already called {columns['name']}."
+                raise RefusedError("name_taken", taken) from None
             db.commit()
             return row["name"]
 
@@ -158,10 +156,6 @@ class Admin:
                 fix = "Use the same version as the server, which upgrades the file when it starts."
                 raise StartupError(f"{self._path} is from another version of Throwdown. {fix}")
             yield db
-
-
-class _ConflictError(Exception):
-    """Another player has that value."""
 
 
 def _result(row: sqlite3.Row) -> Result:

@@ -2,23 +2,14 @@
 
 import sqlite3
 from collections.abc import AsyncGenerator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from pathlib import Path
 
 import aiosqlite
 
 from .file import claim, explained, migrate
+from .transaction import BUSY_SECONDS, WritingConnection
 from .writer import Writer
-
-# Short, so that a stop never waits long on a locked database. The writer tries again by itself.
-_BUSY_SECONDS = 0.25
-_WRITER_PRAGMAS = """
-    PRAGMA synchronous = FULL;
-    PRAGMA foreign_keys = ON;
-    PRAGMA wal_autocheckpoint = 4000;
-    PRAGMA cache_size = -8000;
-    PRAGMA journal_size_limit = 67108864;
-"""
 
 
 class Reader:
@@ -40,7 +31,7 @@ class Database(Reader):
 
     def __init__(
         self,
-        writing: aiosqlite.Connection,
+        writing: WritingConnection,
         reading: aiosqlite.Connection,
         bulk: aiosqlite.Connection,
         now: Callable[[], float],
@@ -56,7 +47,7 @@ class Database(Reader):
 
     async def changed_elsewhere(self) -> bool:
         """Whether another process, such as `throwdown admin`, has committed since the last call."""
-        ((version,),) = await self._writing.execute_fetchall("PRAGMA data_version")
+        version = await self._writing.data_version()
         changed, self._data_version = version != self._data_version, version
         return changed
 
@@ -69,13 +60,11 @@ async def open_database(
         stack.enter_context(claim(path))
         migrate(path)
         with explained(path):
-            writing, reading, bulk = [
-                await stack.enter_async_context(
-                    aiosqlite.connect(path, isolation_level=None, timeout=_BUSY_SECONDS)
-                )
-                for _ in range(3)
+            writing = stack.enter_context(closing(WritingConnection(path)))
+            reading, bulk = [
+                await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS))
+                for _ in range(2)
             ]
-            await writing.executescript(_WRITER_PRAGMAS)
             for connection in (reading, bulk):
                 await connection.executescript("PRAGMA query_only = ON")
                 connection.row_factory = sqlite3.Row

@@ -1,35 +1,41 @@
 """Fights and their rounds."""
 
+import json
 import sqlite3
 from asyncio import Future
 from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
 
 from ...game.events import Revealed
+from ...game.history import EXCHANGES
 from ...game.rules import Exchange
 from ...game.scoring import Format, format_of
 from ...game.transcript import Round, Transcript
 from .database import Database
 from .players import drop_invite
 from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, LETTERS, MOVES, fighter_in, format_columns
-from .writer import ROWS
+from .transaction import ROWS
 
 RECENT_ROUNDS = 300
 
+_EXCHANGES = {mine[0] + theirs[0]: each for (mine, theirs), each in EXCHANGES.items()}
 _ADD_FIGHT = f"""
     INSERT INTO fights (id, player0, player1, bot, first_to, rounds, listed, remembered, started_at)
     {ROWS}"""
 _ADD_ROUND = f"""
     INSERT INTO rounds SELECT number, column2, column3, column4, column5, column6
     FROM ({ROWS}) CROSS JOIN fights ON id = column1"""
-# The bound on fights keeps the search short when old rounds have been pruned.
+# One row of JSON, since the reading thread waits for the GIL at every row. Each entry has the
+# player's own move first. The bound on fights keeps the search short among pruned ones.
 _RECENT_ROUNDS = f"""
-    SELECT results.fight, seat, move0, move1
+    SELECT json_group_array(json_array(fight, round, moves)) FROM (
+    SELECT results.fight, round, iif(seat, move1 || move0, move0 || move1) AS moves
     FROM results CROSS JOIN rounds ON rounds.fight = results.fight
     WHERE player = ?1 {{only}} AND move0 NOT NULL AND move1 NOT NULL AND results.fight >= coalesce(
         (SELECT fight FROM results WHERE player = ?1 {{only}}
          ORDER BY fight DESC LIMIT 1 OFFSET {RECENT_ROUNDS}), 0)
-    ORDER BY results.fight DESC, round DESC LIMIT {RECENT_ROUNDS}"""
+    ORDER BY results.fight DESC, round DESC LIMIT {RECENT_ROUNDS})"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,16 +107,17 @@ class FightStore:
 
     async def recent_rounds(self, player: str) -> list[list[Exchange]]:
         """The player's latest rounds from their own side, by fight, oldest first."""
-        rows = await self._db.bulk.read(_RECENT_ROUNDS.format(only=""), player)
-        return [
-            [_exchange(row, row["seat"]) for row in fight]
-            for _, fight in groupby(reversed(rows), key=lambda row: row["fight"])
-        ]
+        fights = groupby(await self._recent(player, only=""), key=itemgetter(0))
+        return [[_EXCHANGES[moves] for _, _, moves in fight] for _, fight in fights]
 
     async def past_for_bots(self, player: str) -> list[Exchange]:
         """What the bots remember of a player, from the bots' side, oldest first."""
-        rows = await self._db.bulk.read(_RECENT_ROUNDS.format(only="AND remembered"), player)
-        return [_exchange(row, 1) for row in reversed(rows)]
+        rounds = await self._recent(player, only="AND remembered")
+        return [_EXCHANGES[moves[::-1]] for _, _, moves in rounds]
+
+    async def _recent(self, player: str, only: str) -> list[tuple[int, int, str]]:
+        ((rounds,),) = await self._db.bulk.read(_RECENT_ROUNDS.format(only=only), player)
+        return sorted(json.loads(rounds))
 
     async def _rounds(self, fight: sqlite3.Row) -> list[Round]:
         sql = "SELECT round, move0, move1, salt0, salt1 FROM rounds WHERE fight = ? ORDER BY round"
@@ -129,19 +136,6 @@ def _pairing(row: sqlite3.Row) -> Pairing:
         bool(row["listed"]),
         bool(row["remembered"]),
     )
-
-
-_EXCHANGES = {
-    (LETTERS[mine], LETTERS[theirs]): Exchange(mine, theirs)
-    for mine in LETTERS
-    for theirs in LETTERS
-    if mine and theirs
-}
-
-
-def _exchange(row: sqlite3.Row, seat: int) -> Exchange:
-    _, _, *moves = row
-    return _EXCHANGES[moves[seat], moves[1 - seat]]
 
 
 def _hex(salt: bytes | None) -> str | None:

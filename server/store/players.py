@@ -10,7 +10,7 @@ from ...game.scoring import Format, format_of
 from ..names import Name
 from .database import Database
 from .rows import format_columns
-from .writer import Statement
+from .transaction import ROWS, Statement
 
 A_DAY = 24 * 3600
 GUEST_DAYS = 30
@@ -32,21 +32,24 @@ class InviteRow(NamedTuple):
     player: str
     format: Format
     age: float
+    wait_skipped: bool
 
 
 def drop_invite(code: str) -> Statement:
-    return "DELETE FROM invites WHERE code = ?", (code,)
+    return f"DELETE FROM invites WHERE code IN ({ROWS})", (code,)
 
 
 class PlayerStore:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._names_in_flight: set[str] = set()
 
     async def add(self, player: PlayerRow) -> bool:
         """False if the name is taken."""
-        sql = """INSERT INTO players (id, name, name_key, token_hash, bot, created_at, seen_at)
-                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6)"""
-        row = (player.id, *player.name, player.token_hash, player.bot, int(self._db.now()))
+        sql = f"""INSERT INTO players (id, name, name_key, token_hash, bot, created_at, seen_at)
+                  {ROWS}"""
+        now = int(self._db.now())
+        row = (player.id, *player.name, player.token_hash, player.bot, now, now)
         return await self._write_name(player.id, player.name, (sql, row))
 
     async def rename(self, player: str, name: Name) -> bool:
@@ -58,7 +61,8 @@ class PlayerStore:
         """Also notes the visit, which keeps a guest's account."""
         row = await self._db.read_one(f"{_SELECT} WHERE token_hash = ?", token_hash)
         if row and (now := int(self._db.now())) - row["seen_at"] > A_DAY:
-            self._db.write(("UPDATE players SET seen_at = ? WHERE id = ?", (now, row["id"])))
+            sql = f"UPDATE players SET seen_at = column2 FROM ({ROWS}) WHERE id = column1"
+            self._db.write((sql, (row["id"], now)))
         return _player(row) if row else None
 
     async def by_ids(self, ids: Iterable[str]) -> dict[str, PlayerRow]:
@@ -78,35 +82,45 @@ class PlayerStore:
         return self._db.write(("DELETE FROM players WHERE id = ?", (player,)))
 
     def delete_old_guests(self, keep: Iterable[str]) -> Future[None]:
-        """Some of those who never finished a fight and stopped coming; few, to keep it brief."""
+        """Some of those who never threw and stopped coming; few, to keep it brief."""
         sql = """DELETE FROM players WHERE id IN (
-                     SELECT id FROM players WHERE fights = 0 AND NOT banned AND seen_at < ?
+                     SELECT id FROM players WHERE NOT has_thrown AND NOT banned AND seen_at < ?
                      AND id NOT IN (SELECT value FROM json_each(?)) LIMIT 500)"""
         return self._db.write((sql, (self._db.now() - GUEST_DAYS * A_DAY, json.dumps([*keep]))))
 
     def add_invite(self, code: str, player: str, format_: Format) -> Future[None]:
         row = (code, player, *format_columns(format_), self._db.now())
-        return self._db.write(("INSERT OR REPLACE INTO invites VALUES (?, ?, ?, ?, ?)", row))
+        return self._db.write(("INSERT OR REPLACE INTO invites VALUES (?, ?, ?, ?, ?, 0)", row))
+
+    def skip_invite_wait(self, code: str) -> Future[None]:
+        return self._db.write(("UPDATE invites SET wait_skipped = 1 WHERE code = ?", (code,)))
 
     def delete_invite(self, code: str) -> Future[None]:
         return self._db.write(drop_invite(code))
 
     async def invites(self) -> list[InviteRow]:
-        rows = await self._db.read("SELECT code, player, first_to, rounds, created_at FROM invites")
+        rows = await self._db.read("SELECT * FROM invites")
         return [
-            InviteRow(code, player, format_of(first_to, rounds), self._db.now() - created_at)
-            for code, player, first_to, rounds, created_at in rows
+            InviteRow(
+                code, player, format_of(first_to, rounds), self._db.now() - created_at, skipped
+            )
+            for code, player, first_to, rounds, created_at, skipped in rows
         ]
 
     async def _write_name(self, player: str, name: Name, statement: Statement) -> bool:
-        # The constraint decides. Looking first spares the writer a failed group in the usual case.
-        sql = "SELECT 1 FROM players WHERE name_key = ? AND id != ?"
-        if await self._db.read_one(sql, name.key, player):
+        # The constraint decides. The two looks before it spare the writer a failed group.
+        if name.key in self._names_in_flight:
             return False
+        self._names_in_flight.add(name.key)
         try:
+            sql = "SELECT 1 FROM players WHERE name_key = ? AND id != ?"
+            if await self._db.read_one(sql, name.key, player):
+                return False
             await self._db.write(statement)
         except sqlite3.IntegrityError:
             return False
+        finally:
+            self._names_in_flight.remove(name.key)
         return True
 
 

@@ -5,18 +5,10 @@ import logging
 import sqlite3
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
-import aiosqlite
+from .transaction import Statement, WritingConnection
 
 log = logging.getLogger(__name__)
-
-Statement = tuple[str, Sequence[object]]
-
-# In a statement, stands for a VALUES list with a row for each time that it is queued. SQLite then
-# takes a whole group in one step, where `executemany` would contend for the GIL at every row.
-ROWS = "<rows>"
-_MAX_ROWS = 1000
 
 # Under load a commit waits for company: this long for each live fight, up to the maximum.
 _WAIT_PER_FIGHT = 0.00005
@@ -24,7 +16,7 @@ _MAX_WAIT = 0.008
 _FIGHTS_TO_BATCH = 20
 _SLOW_COMMIT = 0.05
 
-_RETRY_AFTER = 0.2
+RETRY_AFTER = 0.2
 _PASSING_FAULTS = {
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
@@ -46,7 +38,7 @@ class _Write:
 class Writer:
     """`fault` says why nothing can be stored just now, and is None when all is well."""
 
-    def __init__(self, db: aiosqlite.Connection, on_commit: Callable[[float], None]) -> None:
+    def __init__(self, db: WritingConnection, on_commit: Callable[[float], None]) -> None:
         self.fault: str | None = None
         self.live_fights = 0
         self._db = db
@@ -104,14 +96,15 @@ class Writer:
         try:
             await self._persist(group)
         except Exception as error:
-            for write in group:
-                if self._closing:
+            if self._closing:
+                for write in group:
                     write.committed.cancel()
-                elif len(group) > 1:
-                    # One bad write, such as a name that was just taken, must not fail the others.
-                    await self._commit([write])
-                elif not write.committed.done():
-                    write.committed.set_exception(error)
+            elif half := len(group) // 2:
+                # One bad write, such as a name that was just taken, must not fail the others.
+                await self._commit(group[:half])
+                await self._commit(group[half:])
+            elif group and not group[0].committed.done():
+                group[0].committed.set_exception(error)
         else:
             for write in group:
                 if not write.committed.done():
@@ -119,10 +112,10 @@ class Writer:
 
     async def _persist(self, group: list[_Write]) -> None:
         """Outlast a lock or a full disk."""
-        steps = _merge(group)
+        statements = [statement for write in group for statement in write.statements]
         while True:
             try:
-                await self._transact(steps)
+                await self._db.transact(statements)
                 break
             except sqlite3.OperationalError as error:
                 if self._closing or error.sqlite_errorcode & 0xFF not in _PASSING_FAULTS:
@@ -130,38 +123,7 @@ class Writer:
                 if self.fault is None:
                     log.warning("storing has stopped; fights wait", extra={"cause": str(error)})
                 self.fault = str(error)
-            await asyncio.sleep(_RETRY_AFTER)
+            await asyncio.sleep(RETRY_AFTER)
         if self.fault is not None:
             log.info("storing works again")
             self.fault = None
-
-    async def _transact(self, steps: list[tuple[str, list[Sequence[object]]]]) -> None:
-        if len(steps) == 1 and len(steps[0][1]) == 1:
-            # A lone statement is its own transaction, which saves two trips to the thread.
-            await self._db.execute_fetchall(steps[0][0], steps[0][1][0])
-            return
-        try:
-            await self._db.execute_fetchall("BEGIN IMMEDIATE")
-            for sql, rows in steps:
-                await self._db.executemany(sql, rows)
-            await self._db.commit()
-        except Exception:
-            await self._db.rollback()
-            raise
-
-
-def _merge(group: list[_Write]) -> list[tuple[str, list[Sequence[object]]]]:
-    rows_by_sql: dict[str, list[Sequence[object]]] = {}
-    for write in group:
-        for sql, row in write.statements:
-            rows_by_sql.setdefault(sql, []).append(row)
-    steps: list[tuple[str, list[Sequence[object]]]] = []
-    for sql, rows in rows_by_sql.items():
-        if ROWS not in sql:
-            steps.append((sql, rows))
-            continue
-        for start in range(0, len(rows), _MAX_ROWS):
-            some = rows[start : start + _MAX_ROWS]
-            values = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
-            steps.append((sql.replace(ROWS, f"VALUES {values}"), [list(chain(*some))]))
-    return steps

@@ -108,9 +108,36 @@ async def test_a_ban_by_another_process_ends_the_players_fight(lobby):
     assert await lobby.connect().refused("hello", token=ann.token) == "banned"
 
 
-async def test_guests_who_never_fought_go_after_a_month_away(lobby):
+async def test_a_ban_is_not_lost_to_a_player_who_keeps_changing_their_account(lobby):
+    ann = await lobby.join()
+    lobby.latency = lambda: 0.03
+    lobby.services.store.db.bulk.read = slowed(lobby.services.store.db.bulk.read)
+    lobby.sql("UPDATE players SET banned = 1")
+    for _ in range(40):
+        await ann.send("remember", on=True)
+        await settle()
+    assert ann.count("signed_out") == 1
+
+
+def slowed(read):
+    async def slow(*arguments):
+        await asyncio.sleep(0.5)
+        return await read(*arguments)
+
+    return slow
+
+
+async def test_a_crowd_of_newcomers_shares_its_commits_though_their_names_clash(lobby):
+    commits = []
+    lobby.services.store.db._writing._db.set_trace_callback(commits.append)
+    crowd = await asyncio.gather(*(lobby.join() for _ in range(150)))
+    assert len({tab.name for tab in crowd}) == 150
+    assert len(commits) < 10
+
+
+async def test_guests_who_never_threw_go_after_a_month_away(lobby):
     ann, bob = await lobby.pair()
-    await ann.send("resign", fight=await start_fight(ann, bob))
+    await ann.send("throw", fight=await start_fight(ann, bob), round=1, move="rock")
     await ann.expect("fight_ended")
     tabs = [ann, bob, await lobby.join("Gone"), visitor := await lobby.join("Visitor")]
     await lobby.join("Still here")
@@ -121,7 +148,7 @@ async def test_guests_who_never_fought_go_after_a_month_away(lobby):
     lobby.days_skipped = 31
     await asyncio.sleep(61)
     names = {name for (name,) in lobby.sql("SELECT name FROM players")}
-    assert names == {"Ann", "Bob", "Visitor", "Still here"}
+    assert names == {"Ann", "Visitor", "Still here"}
 
 
 async def test_players_who_left_are_freed_without_the_collector(lobby):

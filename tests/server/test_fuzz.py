@@ -42,7 +42,9 @@ header_names = st.sampled_from(
     + [f"X-Forwarded-{part}" for part in ("For", "Host", "Proto", "Prefix")]
 )
 header_values = (
-    words | st.sampled_from(["http://[", "[::1]:x", "a:b:c", "http://a:99999"]) | st.text()
+    words
+    | st.sampled_from(["http://[", "[v1.a[b]", "[::1]:x", "a:b:c", "http://a:99999"])
+    | st.text()
 )
 heads = st.builds(
     lambda path, upgrade, headers: (

@@ -3,7 +3,6 @@ import asyncio
 import pytest
 
 from support.players import invite
-from support.virtual import settle
 
 
 async def test_opening_your_own_invite_starts_nothing_and_the_link_still_works(lobby):
@@ -86,6 +85,18 @@ async def test_an_invite_expires_after_a_day_of_which_downtime_is_part(lobby):
 async def test_a_cancelled_invite_stays_cancelled(lobby):
     ann = await lobby.join()
     await ann.send("cancel", challenge=(code := await invite(ann)))
-    await settle()
+    await ann.expect("challenge_closed")
     await lobby.restart()
     assert (await lobby.get(f"/api/invites/{code}")).status == 404
+
+
+async def test_a_restart_does_not_call_the_watcher_a_second_time(lobby):
+    ann = await lobby.join()
+    await ann.send("skip_wait", challenge=await invite(ann))
+    await ann.send("resign", fight=(await ann.expect("fight_joined"))["fight"])
+    await ann.expect("fight_ended")
+    await lobby.restart()
+    ann = await lobby.join(token=ann.token)
+    await ann.expect("challenge_opened", seconds_left=0)
+    await asyncio.sleep(301)
+    assert ann.count("fight_joined") == 0

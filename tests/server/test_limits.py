@@ -209,3 +209,14 @@ async def test_a_bot_in_too_many_fights_is_refused_but_never_the_watcher(lobby, 
     await ann.expect("fight_ended")
     await dan.send("challenge", bot="champion")
     await dan.expect("fight_joined")
+
+
+async def test_long_transcripts_are_limited_by_the_rounds_in_them(lobby):
+    ann, bob = await lobby.pair()
+    fight = await start_fight(ann, bob, rounds=1)
+    await play_round(ann, bob, fight, 1, "rock", "rock")
+    lobby.services.limits.history.count("192.0.2.1", 101_000)
+    assert (await lobby.get(f"/api/fights/{fight}")).status == 429
+    assert await ann.refused("watch", fight=fight) == "rate_limited"
+    assert (await lobby.get(f"/api/fights/{fight}", address=ELSEWHERE)).status == 200
+    assert ELSEWHERE in lobby.services.limits.history._whole_at

@@ -36,6 +36,7 @@ def adapters(monkeypatch):
         ("127.0.0.1", None, False, "https://a.tunnel.test", ("https://a.tunnel.test/", False)),
         ("0.0.0.0", None, False, "http://localhost:8765", (LAN, False)),
         ("0.0.0.0", None, False, "javascript:alert(1)", (LAN, False)),
+        ("0.0.0.0", None, False, "http://[v1.a[b]/", (LAN, False)),
         ("::", None, False, None, (LAN, False)),
         ("0.0.0.0", None, False, "http://den.test/a/index.html?b", ("http://den.test/a/", False)),
         ("0.0.0.0", None, True, "http://localhost:9000", ("http://localhost:9000/", True)),

@@ -1,4 +1,5 @@
 import asyncio
+import sqlite3
 
 from support.players import play_round, start_fight
 
@@ -99,3 +100,18 @@ async def test_metrics_count_what_happened(lobby):
     ):
         assert values[name] == "1.0"
     assert min(float(values[f"{name}_seconds_count"]) for name in ("commit", "loop_lag")) > 0
+
+
+async def test_a_result_waits_out_a_failed_read_of_the_ratings(lobby, monkeypatch):
+    ann, bob = await lobby.pair()
+    db = lobby.services.store.db
+    faults, read = [sqlite3.OperationalError("disk I/O error")], db.read
+
+    async def failing_once(*arguments):
+        if faults:
+            raise faults.pop()
+        return await read(*arguments)
+
+    monkeypatch.setattr(db, "read", failing_once)
+    ended = await one_round_fight(ann, bob, "rock", "scissors")
+    assert (ended["winner"], bool(ended["ratings"]), faults) == (0, True, [])

@@ -4,6 +4,7 @@ import asyncio
 import json
 import sqlite3
 from contextlib import AsyncExitStack
+from functools import partial
 from random import Random
 from typing import NamedTuple
 from unittest.mock import patch
@@ -17,6 +18,8 @@ from throwdown.server.links import Links
 from throwdown.server.net.gateway import Gateway
 from throwdown.server.services import open_services
 from throwdown.server.settings import Settings
+from throwdown.server.store import database
+from throwdown.server.store.transaction import WritingConnection
 
 EPOCH = 1_800_000_000
 UPGRADE = {
@@ -27,11 +30,11 @@ UPGRADE = {
 }
 
 
-class InlineDatabase:
+class InlineReader:
     """Stands in for aiosqlite, whose thread would run on real time."""
 
-    def __init__(self, disk, path):
-        self.__dict__.update(disk=disk, db=sqlite3.connect(path, isolation_level=None, timeout=0))
+    def __init__(self, lobby, path):
+        self.__dict__.update(lobby=lobby, db=sqlite3.connect(path))
 
     def __setattr__(self, name, value):
         setattr(self.db, name, value)
@@ -42,28 +45,18 @@ class InlineDatabase:
     async def __aexit__(self, *_):
         self.db.close()
 
-    async def _run(self, method, *args):
-        await asyncio.sleep(self.disk.latency())
-        if self.disk.powered_off:
-            raise sqlite3.DatabaseError("the power is off")
-        result = method(*args)
-        await asyncio.sleep(self.disk.latency())
-        return result
-
-    async def execute_fetchall(self, sql, parameters=()):
-        return await self._run(lambda: self.db.execute(sql, parameters).fetchall())
-
-    async def executemany(self, sql, rows):
-        await self._run(self.db.executemany, sql, rows)
+    async def execute_fetchall(self, sql, parameters):
+        return await self.lobby.on_disk(lambda: self.db.execute(sql, parameters).fetchall())
 
     async def executescript(self, script):
-        self.db.executescript(f"{script}; PRAGMA synchronous = OFF")
+        self.db.executescript(script)
 
-    async def commit(self):
-        await self._run(self.db.commit)
 
-    async def rollback(self):
-        self.db.rollback()
+class InlineWriter(WritingConnection):
+    def __init__(self, lobby, path):
+        super().__init__(path)
+        self._db.executescript("PRAGMA synchronous = OFF; PRAGMA busy_timeout = 0")
+        self._on_thread = lobby.on_disk
 
 
 class Wire(asyncio.Transport):
@@ -217,10 +210,21 @@ class VirtualLobby:
     def now(self):
         return EPOCH + asyncio.get_running_loop().time() + self.days_skipped * 24 * 3600
 
+    async def on_disk(self, work, *arguments):
+        await asyncio.sleep(self.latency())
+        if self.powered_off:
+            raise sqlite3.DatabaseError("the power is off")
+        result = work(*arguments)
+        await asyncio.sleep(self.latency())
+        return result
+
     async def start(self, **settings):
         self.powered_off = False
         settings = Settings(db=self.db, **settings)
-        with patch("aiosqlite.connect", lambda path, **_: InlineDatabase(self, path)):
+        with (
+            patch("aiosqlite.connect", lambda path, **_: InlineReader(self, path)),
+            patch.object(database, "WritingConnection", partial(InlineWriter, self)),
+        ):
             opening = open_services(settings, self.chance, self.now)
             self.services = await self._stack.enter_async_context(opening)
         links = Links("127.0.0.1", 8765, settings.public_url, in_container=False)

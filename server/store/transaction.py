@@ -1,0 +1,75 @@
+"""A group of statements as one transaction, run whole on the writing connection's own thread."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from pathlib import Path
+from typing import TypeVar
+
+Statement = tuple[str, Sequence[object]]
+Result = TypeVar("Result")
+
+# In a statement, stands for a VALUES list with a row for each time that it is queued. SQLite then
+# takes them all in one step, where a step for each would wait for the GIL as many times.
+ROWS = "<rows>"
+_MAX_ROWS = 1000
+
+# Short, so that a stop never waits long on a locked database. The writer tries again by itself.
+BUSY_SECONDS = 0.25
+_PRAGMAS = """
+    PRAGMA synchronous = FULL;
+    PRAGMA foreign_keys = ON;
+    PRAGMA wal_autocheckpoint = 4000;
+    PRAGMA cache_size = -8000;
+    PRAGMA journal_size_limit = 67108864;
+"""
+
+
+class WritingConnection:
+    """With aiosqlite each statement would be a trip to the thread, and wait out a loop tick."""
+
+    def __init__(self, path: Path) -> None:
+        self._db = sqlite3.connect(
+            path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        self._db.executescript(_PRAGMAS)
+        self._thread = ThreadPoolExecutor(1, "writer")
+
+    async def transact(self, statements: Iterable[Statement]) -> None:
+        await self._on_thread(self._transact, [*_merged(statements)])
+
+    async def data_version(self) -> int:
+        """A number that changes when any other connection commits."""
+        return await self._on_thread(lambda: self._db.execute("PRAGMA data_version").fetchone()[0])
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        self._db.close()
+
+    async def _on_thread(self, work: Callable[..., Result], *arguments: object) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
+
+    def _transact(self, statements: list[Statement]) -> None:
+        if len(statements) == 1:
+            self._db.execute(*statements[0])
+            return
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            for statement in statements:
+                self._db.execute(*statement)
+
+
+def _merged(statements: Iterable[Statement]) -> Iterator[Statement]:
+    rows_by_sql: dict[str, list[Sequence[object]]] = {}
+    for sql, row in statements:
+        rows_by_sql.setdefault(sql, []).append(row)
+    for sql, rows in rows_by_sql.items():
+        if ROWS not in sql:
+            yield from ((sql, row) for row in rows)
+            continue
+        for start in range(0, len(rows), _MAX_ROWS):
+            some = rows[start : start + _MAX_ROWS]
+            values = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
+            yield sql.replace(ROWS, f"VALUES {values}"), [*chain(*some)]

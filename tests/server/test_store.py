@@ -1,0 +1,57 @@
+import asyncio
+import re
+import sqlite3
+import time
+
+from support.players import play_round, start_fight
+from throwdown.server.store.database import open_database
+from throwdown.server.store.transaction import ROWS
+
+ADD = f"INSERT INTO bot_records {ROWS}"
+
+
+def record(name):
+    return ADD, (name, 0, 0, 0, 0, 0)
+
+
+async def test_writes_queued_together_share_one_durable_commit(tmp_path):
+    commits = []
+    async with open_database(tmp_path / "a.db", time.time, commits.append) as db:
+        await asyncio.gather(*(db.write(record(str(number))) for number in range(2500)))
+        assert (await db.read_one("SELECT count(*) FROM bot_records"))[0] == 2500
+        settings = "SELECT * FROM pragma_journal_mode, pragma_synchronous"
+        assert db._writing._db.execute(settings).fetchone() == ("wal", 2)
+    assert len(commits) == 1
+
+
+async def test_a_write_that_fails_is_undone_whole_and_spares_its_group(tmp_path):
+    async with open_database(tmp_path / "a.db", time.time, print) as db:
+        writes = [[record("a")], [record("b"), record("a")], [record("c")]]
+        done = await asyncio.gather(*(db.write(*each) for each in writes), return_exceptions=True)
+        assert [type(each) for each in done] == [type(None), sqlite3.IntegrityError, type(None)]
+        assert [bot for (bot,) in await db.read("SELECT bot FROM bot_records")] == ["a", "c"]
+
+
+async def test_no_statement_of_a_fight_or_a_page_scans_a_table_that_grows(lobby):
+    db, statements = lobby.services.store.db, []
+    for connection in (db._writing._db, db._reading.db, db.bulk._reading.db):
+        connection.set_trace_callback(statements.append)
+
+    async def fight_and_look():
+        ann, bob = await lobby.join(), await lobby.join()
+        await lobby.join(token=ann.token)
+        fight = await start_fight(ann, bob, first_to=1)
+        await play_round(ann, bob, fight, 1, "rock", "paper")
+        await ann.expect("fight_ended")
+        await ann.send("challenge", bot="dice")
+        await ann.expect("round_started", seconds_left=600)
+        me = f"players/{ann.id}"
+        for path in (f"fights/{fight}", me, f"{me}/fights", "leaderboard", "tells"):
+            assert (await lobby.get(f"/api/{path}", {"Throwdown-Token": ann.token})).status == 200
+
+    await asyncio.gather(fight_and_look(), fight_and_look())
+    assert len(statements) > 30
+    for statement in statements:
+        plan = "\n".join(row[3] for row in lobby.sql(f"EXPLAIN QUERY PLAN {statement}"))
+        scan = r"SCAN (TABLE )?(players|fights|rounds|results|ratings|met|head_to_head|invites)\b"
+        assert not re.search(rf"{scan}(?! USING (COVERING )?INDEX leaderboard)", plan), statement
