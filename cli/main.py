@@ -1,9 +1,12 @@
 """The `throwdown` command. Each subcommand imports what it needs only when it runs."""
 
 import os
+import sys
 from typing import Annotated
 
 import typer
+from typer.core import TyperGroup
+from typer.main import get_command
 
 from . import admin, arena, bots, connect, play, serve, verify
 
@@ -13,7 +16,6 @@ app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(serve.serve)
 app.command()(play.play)
@@ -46,4 +48,9 @@ def main() -> None:
     # The bots' matrices are tiny: more BLAS threads would only spin. Set before numpy loads.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[variable] = "1"
-    app(prog_name="throwdown")
+    # Straight to the subcommand: passing through a group loads pydantic, and doubles `--help`.
+    command, words, arguments = get_command(app), ["throwdown"], sys.argv[1:]
+    while isinstance(command, TyperGroup) and arguments and arguments[0] in command.commands:
+        words.append(arguments.pop(0))
+        command = command.commands[words[-1]]
+    command.main(arguments, prog_name=" ".join(words), help_option_names=["-h", "--help"])
