@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
+from contextlib import closing
 from http import HTTPStatus
 
 from websockets.frames import CloseCode
@@ -93,7 +94,9 @@ class Gateway:
         if not origin_allowed(request.headers, self._settings):
             fix = "Its host can list it in --allowed-origins."
             raise RefusedError("bad_origin", f"This lobby refuses pages from that site. {fix}")
-        response = ServerProtocol().accept(request)
+        handshake = ServerProtocol()
+        with closing(handshake.parser):  # it refers back, and would wait for the collector
+            response = handshake.accept(request)
         if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
             hint = "A proxy in front of it must use HTTP/1.1 and pass on the Upgrade header."
             raise RefusedError("upgrade_required", f"This is the lobby's WebSocket. {hint}")

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
+from contextlib import closing
 from typing import cast
 
 from websockets.http11 import Request, Response
@@ -102,7 +103,8 @@ class HttpConnection(asyncio.Protocol):
         # We set no cookies, and another app's on the same host can be too long for the parser.
         kept = (line + b"\r\n" for line in lines if not line.lower().startswith(b"cookie:"))
         parser = ServerProtocol()
-        parser.receive_data(b"".join(kept))
+        with closing(parser.parser):
+            parser.receive_data(b"".join(kept))
         for request in parser.events_received():
             if isinstance(request, Request):
                 request.path = _SCHEME_AND_HOST.sub("", request.path)

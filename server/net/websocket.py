@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Callable
 from typing import cast
 
-from websockets.frames import DATA_OPCODES, CloseCode, Frame
+from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
 
 from ..inbox import Inbox
@@ -20,6 +20,7 @@ MAX_MESSAGE_BYTES = 16 * 1024
 MAX_UNSENT_BYTES = 1024 * 1024
 HELLO_SECONDS = 30
 BURST_SECONDS = 4
+_PING = Frame(Opcode.PING, b"").serialize(mask=False)
 _SILENT_PINGS = 2
 _CLOSING_SECONDS = 2
 # A flood is read this much a tick, so that other connections get their turn.
@@ -42,7 +43,7 @@ class WebSocket(asyncio.Protocol):
         self._outbox = outbox
         self._on_lost = on_lost
         self._loop = asyncio.get_running_loop()
-        self._protocol = Protocol(Side.SERVER, max_size=MAX_MESSAGE_BYTES)
+        self._protocol: Protocol | None = None
         self._open = True
         self._unread = b""
         self._frames: list[Frame] = []
@@ -70,8 +71,8 @@ class WebSocket(asyncio.Protocol):
 
     def close(self, reason: str, code: CloseCode = CloseCode.POLICY_VIOLATION) -> None:
         self._outbox.flush()
-        if self._open and self._protocol.state is State.OPEN:
-            self._protocol.fail(code, reason)
+        if self._open and (protocol := self._core()).state is State.OPEN:
+            protocol.fail(code, reason)
         self._write_control_frames()
 
     def charge(self, messages: float) -> None:
@@ -80,8 +81,9 @@ class WebSocket(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._silent_for = 0
-        between_messages = not (self._unhandled or self._fragments is not None or self._held_up())
-        if between_messages and (message := lone_short_text(data)):
+        if not (self._protocol or self._unread or self._held_up()) and (
+            message := lone_short_text(data)
+        ):
             self._deliver(message)
         elif self._open:
             self._unread += data
@@ -105,21 +107,34 @@ class WebSocket(asyncio.Protocol):
         self.inbox.close()
         # With these two cycles cut, the memory comes back now, not at some later collection.
         del self.inbox
-        self._protocol.parser.close()
+        self._drop_core()
+
+    def _core(self) -> Protocol:
+        """Between messages the parser has no state, so an idle connection does without one."""
+        self._protocol = self._protocol or Protocol(Side.SERVER, max_size=MAX_MESSAGE_BYTES)
+        return self._protocol
+
+    def _drop_core(self) -> None:
+        if self._protocol:
+            self._protocol.parser.close()
+            self._protocol = None
 
     def _held_up(self) -> bool:
         return not self._open or self._backed_up or self._pause is not None or self.inbox.full
 
     def resume(self) -> None:
         """Handle what has arrived, for as long as nothing says to wait."""
-        if not self._frames and not self._held_up():
-            self._protocol.receive_data(self._unread[:_BYTES_AT_A_STRETCH])
+        if self._unread and not self._frames and not self._held_up():
+            protocol = self._core()
+            protocol.receive_data(self._unread[:_BYTES_AT_A_STRETCH])
             self._unread = self._unread[_BYTES_AT_A_STRETCH:]
-            self._frames = cast("list[Frame]", self._protocol.events_received())
+            self._frames = cast("list[Frame]", protocol.events_received())
         while self._frames and not self._held_up():
             self._handle(self._frames.pop(0))
         self._write_control_frames()
-        if self._unread and not self._held_up():
+        if not self._unhandled and self._fragments is None:
+            self._drop_core()
+        elif self._unread and not self._held_up():
             self._pause = self._loop.call_soon(self._go_on)
         # What we have no time for stays in the kernel, where TCP slows the sender.
         reading = not (self._frames or self._unread)
@@ -150,7 +165,7 @@ class WebSocket(asyncio.Protocol):
         self.resume()
 
     def _write_control_frames(self) -> None:
-        for data in self._protocol.data_to_send():
+        for data in self._protocol.data_to_send() if self._protocol else ():
             if data:
                 self.write_frame(data)
             elif self._open and not self.transport.is_closing():
@@ -182,6 +197,5 @@ class WebSocket(asyncio.Protocol):
             self.transport.abort()
         elif anonymous and self._loop.time() > self._hello_due - 0.01:
             self.close(f"no hello within {HELLO_SECONDS} s")
-        elif self._protocol.state is State.OPEN:
-            self._protocol.send_ping(b"")
-            self._write_control_frames()
+        else:
+            self.write_frame(_PING)

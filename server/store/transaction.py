@@ -14,7 +14,8 @@ Result = TypeVar("Result")
 # In a statement, stands for a VALUES list with a row for each time that it is queued. SQLite then
 # takes them all in one step, where a step for each would wait for the GIL as many times.
 ROWS = "<rows>"
-_MAX_ROWS = 1000
+# Each count of rows is a statement of its own to compile and cache, so there are few of them.
+_MAX_ROWS = 24
 
 # Short, so that a stop never waits long on a locked database. The writer tries again by itself.
 BUSY_SECONDS = 0.25

@@ -128,11 +128,11 @@ def slowed(read):
 
 
 async def test_a_crowd_of_newcomers_shares_its_commits_though_their_names_clash(lobby):
-    commits = []
-    lobby.services.store.db._writing._db.set_trace_callback(commits.append)
+    statements = []
+    lobby.services.store.db._writing._db.set_trace_callback(statements.append)
     crowd = await asyncio.gather(*(lobby.join() for _ in range(150)))
     assert len({tab.name for tab in crowd}) == 150
-    assert len(commits) < 10
+    assert len(statements) < 20
 
 
 async def test_guests_who_never_threw_go_after_a_month_away(lobby):
