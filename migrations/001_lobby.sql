@@ -65,6 +65,17 @@ CREATE TABLE rounds (
     PRIMARY KEY (fight, round)
 ) WITHOUT ROWID;
 
+-- A round is committed here first, and filed in `rounds` within a second or with its fight's result.
+-- Appending costs a commit one page, where `rounds` would cost it one or more for each fight.
+CREATE TABLE new_rounds (
+    fight_id  TEXT NOT NULL,
+    round     INTEGER NOT NULL,
+    move0     TEXT,
+    move1     TEXT,
+    salt0     BLOB,
+    salt1     BLOB
+);
+
 -- The tables below are written in a result's own transaction, so that no page has to add up fights.
 
 CREATE TABLE results (

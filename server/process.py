@@ -29,7 +29,7 @@ async def _serve(settings: Settings) -> None:
         # At the default of 700, each wave of rounds sets off a search for garbage it never makes.
         gc.set_threshold(20_000)
         # The database's threads need the GIL often and briefly. They should not wait 5 ms for it.
-        sys.setswitchinterval(0.0005)
+        sys.setswitchinterval(0.002)
         print_banner(settings, links)
         await stop.wait()
 

@@ -83,10 +83,10 @@ async def _chores(services: Services, *, tidy: bool) -> None:
     if await store.db.changed_elsewhere():
         for banned in await lobby.accounts.reload():
             lobby.expel(banned)
-    # Even an empty write takes the lock, so /healthz learns of trouble before a player does.
-    await (
-        store.players.delete_old_guests(keep=lobby.accounts.loaded) if tidy else store.db.write()
-    )
+    # Even with nothing to file this takes the lock, so /healthz learns of trouble before a player.
+    await store.fights.file_rounds()
+    if tidy:
+        await store.players.delete_old_guests(keep=lobby.accounts.loaded)
 
 
 async def _measure_lag(metrics: Metrics) -> None:

@@ -3,9 +3,11 @@
 import json
 import sqlite3
 from asyncio import Future
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 from ...game.events import Revealed
 from ...game.history import EXCHANGES
@@ -15,7 +17,7 @@ from ...game.transcript import Round, Transcript
 from .database import Database
 from .players import drop_invite
 from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, LETTERS, MOVES, fighter_in, format_columns
-from .transaction import ROWS
+from .transaction import ROWS, Statement
 
 RECENT_ROUNDS = 300
 
@@ -23,9 +25,10 @@ _EXCHANGES = {mine[0] + theirs[0]: each for (mine, theirs), each in EXCHANGES.it
 _ADD_FIGHT = f"""
     INSERT INTO fights (id, player0, player1, bot, first_to, rounds, listed, remembered, started_at)
     {ROWS}"""
-_ADD_ROUND = f"""
-    INSERT INTO rounds SELECT number, column2, column3, column4, column5, column6
-    FROM ({ROWS}) CROSS JOIN fights ON id = column1"""
+_ADD_ROUND = f"INSERT INTO new_rounds {ROWS}"
+_FILE_ROUNDS = """
+    INSERT OR IGNORE INTO rounds SELECT number, round, move0, move1, salt0, salt1
+    FROM new_rounds CROSS JOIN fights ON id = fight_id {which} ORDER BY number, round"""
 # One row of JSON, since the reading thread waits for the GIL at every row. Each entry has the
 # player's own move first. The bound on fights keeps the search short among pruned ones.
 _RECENT_ROUNDS = f"""
@@ -50,9 +53,17 @@ class Pairing:
     remembered: bool
 
 
+def file_rounds_of(fight: str) -> list[Statement]:
+    """Part of a result's transaction, so that a finished fight's rounds are all in one table."""
+    which = f"WHERE fight_id IN ({ROWS})"
+    statements = (_FILE_ROUNDS.format(which=which), f"DELETE FROM new_rounds {which}")
+    return [(sql, (fight,)) for sql in statements]
+
+
 class FightStore:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._may_have_new_rounds = True
 
     def start(self, pairing: Pairing, invite: str | None) -> Future[None]:
         """The invite is used up in the same transaction."""
@@ -77,11 +88,23 @@ class FightStore:
             salt0 and bytes.fromhex(salt0),
             salt1 and bytes.fromhex(salt1),
         )
+        self._may_have_new_rounds = True
         return self._db.write((_ADD_ROUND, row))
 
+    def file_rounds(self) -> Future[None]:
+        """With nothing to file it is an empty transaction, which leaves the disk alone."""
+        if not self._may_have_new_rounds:
+            return self._db.write()
+        self._may_have_new_rounds = False
+        return self._db.write((_FILE_ROUNDS.format(which=""), ()), ("DELETE FROM new_rounds", ()))
+
     async def live(self) -> list[tuple[Pairing, list[Round]]]:
-        rows = await self._db.bulk.read("SELECT * FROM fights WHERE reason IS NULL ORDER BY number")
-        return [(_pairing(row), await self._rounds(row)) for row in rows]
+        """For start-up. It only reads, so that a server can start on a full disk."""
+        unfiled = defaultdict[str, list[Round]](list)
+        for fight, *columns in await self._db.read("SELECT * FROM new_rounds ORDER BY rowid"):
+            unfiled[fight].append(_round(fight, *columns))
+        rows = await self._db.read("SELECT * FROM fights WHERE reason IS NULL ORDER BY number")
+        return [(_pairing(row), await self._rounds(row) + unfiled[row["id"]]) for row in rows]
 
     async def pairing(self, fight: str) -> Pairing | None:
         row = await self._db.read_one("SELECT * FROM fights WHERE id = ?", fight)
@@ -121,10 +144,7 @@ class FightStore:
 
     async def _rounds(self, fight: sqlite3.Row) -> list[Round]:
         sql = "SELECT round, move0, move1, salt0, salt1 FROM rounds WHERE fight = ? ORDER BY round"
-        return [
-            Round.of(fight["id"], number, (MOVES[move0], MOVES[move1]), (_hex(salt0), _hex(salt1)))
-            for number, move0, move1, salt0, salt1 in await self._db.bulk.read(sql, fight["number"])
-        ]
+        return [_round(fight["id"], *row) for row in await self._db.bulk.read(sql, fight["number"])]
 
 
 def _pairing(row: sqlite3.Row) -> Pairing:
@@ -138,5 +158,7 @@ def _pairing(row: sqlite3.Row) -> Pairing:
     )
 
 
-def _hex(salt: bytes | None) -> str | None:
-    return salt.hex() if salt else None
+def _round(fight: str, *columns: Any) -> Round:
+    number, move0, move1, salt0, salt1 = columns
+    salts = (salt0 and salt0.hex(), salt1 and salt1.hex())
+    return Round.of(fight, number, (MOVES[move0], MOVES[move1]), salts)

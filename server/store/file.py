@@ -106,7 +106,7 @@ def migrate(path: Path) -> None:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         _check_version(path, version)
         if version == 0:
-            # A commit rewrites one page for each fight in it, so small pages make it cheap.
+            # A commit rewrites whole pages, mostly to change one row in each.
             db.execute("PRAGMA page_size = 1024")
             _apply(db, scripts, version)
         elif version < len(scripts):

@@ -10,7 +10,7 @@ from ...game.events import FightEnded, RatingChange
 from ...game.rules import Moves
 from ..ratings import Skill, rate
 from .database import Database
-from .fights import Pairing
+from .fights import Pairing, file_rounds_of
 from .transaction import ROWS, Statement
 from .writer import RETRY_AFTER
 
@@ -69,6 +69,7 @@ class ResultStore:
 
         result = (*ended.score, ended.winner, ended.reason, ended.stopped)
         statements: list[Statement] = [(_END_FIGHT, (ended.fight, int(self._db.now()), *result))]
+        statements += file_rounds_of(ended.fight)
         for seat, player in enumerate(pairing.players):
             threw = any(moves[seat] for moves in rounds)
             statements.append((_COUNT_FIGHT, (player, threw, *_tally(ended, seat))))

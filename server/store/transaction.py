@@ -14,8 +14,9 @@ Result = TypeVar("Result")
 # In a statement, stands for a VALUES list with a row for each time that it is queued. SQLite then
 # takes them all in one step, where a step for each would wait for the GIL as many times.
 ROWS = "<rows>"
-# Each count of rows is a statement of its own to compile and cache, so there are few of them.
-_MAX_ROWS = 24
+_MAX_ROWS = 100
+# Each count of rows is a statement of its own, and the long ones are large.
+_CACHED_STATEMENTS = 48
 
 # Short, so that a stop never waits long on a locked database. The writer tries again by itself.
 BUSY_SECONDS = 0.25
@@ -33,7 +34,11 @@ class WritingConnection:
 
     def __init__(self, path: Path) -> None:
         self._db = sqlite3.connect(
-            path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            path,
+            timeout=BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            cached_statements=_CACHED_STATEMENTS,
         )
         self._db.executescript(_PRAGMAS)
         self._thread = ThreadPoolExecutor(1, "writer")

@@ -85,7 +85,7 @@ class Writer:
             self._committing_since = self._loop.time()
             await self._commit(group)
             took, self._committing_since = self._loop.time() - self._committing_since, None
-            if any(write.statements for write in group):
+            if group:
                 self._on_commit(took)
             if self.is_batching:
                 await asyncio.sleep(min(self.live_fights * _WAIT_PER_FIGHT, _MAX_WAIT) - took)

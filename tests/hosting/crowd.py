@@ -58,8 +58,12 @@ class Crowd:
     def check_stored(self, db):
         assert query(db, "PRAGMA integrity_check") == [("ok",)]
         rounds = """SELECT id, round, move0, move1, lower(hex(salt0)), lower(hex(salt1))
-                    FROM rounds JOIN fights ON number = fight"""
-        stored = {(fight, number): row for fight, number, *row in query(db, rounds)}
+                    FROM rounds JOIN fights ON number = fight
+                    UNION ALL SELECT fight_id, round, move0, move1, lower(hex(salt0)),
+                    lower(hex(salt1)) FROM new_rounds"""
+        rows = query(db, rounds)
+        stored = {(fight, number): row for fight, number, *row in rows}
+        assert len(stored) == len(rows)
         for fight, shown in self.shown.items():
             assert {number: stored.get((fight, number)) for number in shown} == shown
         ended = query(db, "SELECT id, winner, score0, score1 FROM fights WHERE reason NOT NULL")

@@ -120,7 +120,9 @@ async def test_pruning_takes_old_rounds_and_nothing_else(server, pair):
     assert ([server.get(page) for page in pages], admin(server.db, "export")) == before
 
     assert "pruned: 1. Rounds deleted: 2." in admin(server.db, "prune", "--older-than", "0")
-    assert query(server.db, "SELECT id FROM rounds JOIN fights ON number = fight") == [(live,)]
+    left = """SELECT id FROM rounds JOIN fights ON number = fight
+              UNION SELECT fight_id FROM new_rounds"""
+    assert query(server.db, left) == [(live,)]
 
 
 def test_pruning_lets_go_of_the_database_between_small_batches(long_history, monkeypatch):

@@ -127,6 +127,25 @@ async def test_after_a_crash_the_open_round_is_thrown_again_on_a_full_clock(lobb
     await bob.expect("fight_ended", score=[2, 0])
 
 
+async def test_a_restart_finds_rounds_both_filed_and_not_yet_filed(lobby):
+    ann, bob = await lobby.pair()
+    fight = await start_fight(ann, bob, rounds=3)
+    await play_round(ann, bob, fight, 1, "rock", "scissors")
+    await asyncio.sleep(1.2)
+    await play_round(ann, bob, fight, 2, "paper", "paper")
+    await lobby.crash()
+    assert lobby.sql("SELECT round FROM rounds UNION ALL SELECT -round FROM new_rounds") == [
+        (1,),
+        (-2,),
+    ]
+    await lobby.start()
+    ann, bob = await lobby.join(token=ann.token), await lobby.join(token=bob.token)
+    await play_round(ann, bob, fight, 3, "scissors", "rock")
+    await ann.expect("fight_ended", score=[1, 1])
+    assert lobby.sql("SELECT round, move0 FROM rounds") == [(1, "r"), (2, "p"), (3, "s")]
+    assert lobby.sql("SELECT * FROM new_rounds") == []
+
+
 async def test_a_crash_between_the_last_round_and_the_result_rates_the_fight_once(lobby):
     ann, bob = await lobby.pair()
     fight = await start_fight(ann, bob, first_to=1)
@@ -191,7 +210,8 @@ async def test_one_fights_failure_ends_that_fight_alone(lobby, caplog):
     ann, bob = await lobby.pair()
     cat, dan = await lobby.join(), await lobby.join()
     doomed, fine = await start_fight(ann, bob), await start_fight(cat, dan)
-    lobby.sql("INSERT INTO rounds (fight, round) VALUES (1, 1)")
+    lobby.sql(f"""CREATE TRIGGER fault BEFORE INSERT ON new_rounds WHEN new.fight_id = '{doomed}'
+            BEGIN SELECT raise(ABORT, 'a fault'); END""")
     for player, fight in ((ann, doomed), (bob, doomed), (cat, fine), (dan, fine)):
         await player.send("throw", fight=fight, round=1, move="rock")
     await ann.expect("fight_ended", reason="abandoned")

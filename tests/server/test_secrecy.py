@@ -41,7 +41,10 @@ async def all_that_others_can_see(folder, seed, earlier, seat, hidden, resigns):
     metrics = re.findall(
         r"throwdown_\w+(?:_total|_live)\b.*", (await lobby.get("/metrics")).body.decode()
     )
-    rows = [lobby.sql(f"SELECT * FROM {table}") for table in ("fights", "rounds", "results")]
+    rows = [
+        lobby.sql(f"SELECT * FROM {table}")
+        for table in ("fights", "rounds", "new_rounds", "results")
+    ]
     await lobby.stop()
     tabs = [tab.seen for tab in (opponent, early, late, returning)]
     seen = json.dumps([tabs, [page.json for page in pages], metrics, rows], default=bytes.hex)

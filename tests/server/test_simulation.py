@@ -12,6 +12,9 @@ from support.virtual import VirtualLobby, run_on_virtual_time
 PLAYERS = 12
 SECONDS = 120
 SETTINGS = {"bot_after": 2, "friend_wait": 4, "round_clock": 3, "rate_limit": 0}
+STORED_ROUND = """
+    SELECT 1 FROM rounds JOIN fights ON number = fight WHERE id = ?1 AND round = ?2
+    UNION SELECT 1 FROM new_rounds WHERE fight_id = ?1 AND round = ?2"""
 MOVES = ["rock", "paper", "scissors"]
 
 
@@ -36,10 +39,7 @@ class Crowd:
                 self.check(self.lobby.sql("SELECT 1 FROM fights WHERE id = ?", fight), message)
             case {"type": "revealed", "fight": fight, "round": number}:
                 self.check(self.reveals.setdefault((fight, number), message) == message, message)
-                stored = (
-                    "SELECT 1 FROM rounds JOIN fights ON number = fight WHERE id = ? AND round = ?"
-                )
-                self.check(self.lobby.sql(stored, fight, number), message)
+                self.check(self.lobby.sql(STORED_ROUND, fight, number), message)
             case {"type": "fight_ended", "fight": fight}:
                 result = [message[field] for field in ("winner", "score", "reason")]
                 self.check(self.results.setdefault(fight, result) == result, message)
