@@ -3,7 +3,9 @@ import asyncio
 import pytest
 from hypothesis import settings
 
-from support.process import ServerProcess
+pytest.register_assert_rewrite("support")
+
+from support.process import ServerProcess  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
-from hosting.commands import admin
+from support.commands import admin
 from support.players import play_round, start_fight
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")

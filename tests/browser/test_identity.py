@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from hosting.commands import admin
+from support.commands import admin
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

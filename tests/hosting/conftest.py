@@ -1,8 +1,8 @@
 import pytest
 
-pytest.register_assert_rewrite("hosting.commands", "hosting.crowd")
+pytest.register_assert_rewrite("hosting.crowd")
 
-from hosting.commands import closing_players  # noqa: E402
+from support.commands import closing_players  # noqa: E402
 
 
 @pytest.fixture

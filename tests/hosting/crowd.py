@@ -7,8 +7,9 @@ from collections import defaultdict
 from contextlib import asynccontextmanager, suppress
 from random import Random
 
-from hosting.commands import closing_players, query, until
 from websockets.exceptions import ConnectionClosed
+
+from support.commands import closing_players, query, until
 
 MOVES = ("rock", "paper", "scissors")
 

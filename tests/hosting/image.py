@@ -9,10 +9,10 @@ from contextlib import asynccontextmanager, suppress
 from ipaddress import ip_address, ip_network
 
 import pytest
-from hosting.commands import until, win_a_fight
 from hosting.engines import Buildah, Docker, output_of, succeeds
 from hosting.proxies import REPO
 
+from support.commands import until, win_a_fight
 from support.players import play_round, start_fight
 from support.programs import require_program
 from throwdown.server.settings import Settings

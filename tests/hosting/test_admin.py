@@ -10,8 +10,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from hosting.commands import admin, query, refusal, snapshot, throwdown, win_a_fight
 
+from support.commands import admin, query, refusal, snapshot, throwdown, win_a_fight
 from support.players import play_round, start_fight
 from throwdown.game.scoring import FirstTo
 from throwdown.game.transcript import FighterInfo

@@ -6,8 +6,8 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from hosting.commands import admin, query, refusal, snapshot, win_a_fight
 
+from support.commands import admin, query, refusal, snapshot, win_a_fight
 from support.players import play_round, start_fight
 from throwdown.server.app import open_server
 from throwdown.server.errors import StartupError

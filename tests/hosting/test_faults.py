@@ -12,9 +12,9 @@ from subprocess import DEVNULL
 
 import psutil
 import pytest
-from hosting.commands import admin, query, sized, status_of, until
 from hosting.crowd import Crowd
 
+from support.commands import admin, query, sized, status_of, until
 from support.process import THROWDOWN
 
 CLOCK = sized(4, 30)

@@ -4,11 +4,11 @@ import sys
 from contextlib import ExitStack
 
 import pytest
-from hosting.commands import sized, throwdown, win_a_fight
 from hosting.proxies import COMPOSE, CONFIGS, Proxy
 from playwright.async_api import async_playwright
 from websockets.exceptions import InvalidStatus
 
+from support.commands import sized, throwdown, win_a_fight
 from support.programs import require_program
 
 SUB_PATHS = ["Caddy, under a sub-path", "nginx, under a sub-path"]

@@ -5,8 +5,8 @@ import signal
 import socket
 
 import pytest
-from hosting.commands import query, refusal, snapshot
 
+from support.commands import query, refusal, snapshot
 from support.programs import require_program
 
 

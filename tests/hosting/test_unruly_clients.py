@@ -7,9 +7,10 @@ from contextlib import suppress
 from statistics import median, quantiles
 
 import psutil
-from hosting.commands import SOAK, sized, until
 from hosting.crowd import Crowd
 from websockets.frames import Frame, Opcode
+
+from support.commands import SOAK, sized, until
 
 MEGABYTE = 2**20
 
