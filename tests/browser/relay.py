@@ -6,7 +6,7 @@ import re
 
 
 class Relay:
-    """Serves the lobby under any first path segment. The lobby takes one request a connection."""
+    """Serves the lobby under any first path segment. One request a connection, as in nginx."""
 
     def __init__(self, upstream_port):
         self.drops_upgrade = False
@@ -38,6 +38,7 @@ class Relay:
             head, found = re.subn(rb"^GET /\w+/", b"GET /", head)
             if not found or self.stalled:
                 return
+            head = re.sub(rb"(?im)^connection: keep-alive", b"Connection: close", head)
             if self.drops_upgrade:
                 head = re.sub(rb"(?im)^(upgrade|connection):.*\n", b"", head)
             from_lobby, to_lobby = await asyncio.open_connection("127.0.0.1", self._upstream_port)
