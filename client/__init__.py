@@ -1,6 +1,6 @@
 """An async client for a Throwdown lobby. See docs/python.md."""
 
-from ..game import messages
+from ..game.protocol import messages
 from .client import Client
 from .errors import ClientError, RefusedError, UnreachableError
 from .fight_view import FightView

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from ..game import messages
+from ..game.protocol import messages
 from ..game.rules import Fighter
 from . import wording
 from .client import Client

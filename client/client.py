@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Self
 
-from ..game import requests
-from ..game.messages import Account, Error, FightJoined, PlayerInfo, Welcome
+from ..game.protocol import requests
+from ..game.protocol.messages import Account, Error, FightJoined, PlayerInfo, Welcome
 from ..game.rules import Move
 from .address import parse_address
 from .connection import Connection
@@ -89,7 +89,7 @@ class Client:
         rounds: int | None = None,
     ) -> bool:
         """Challenge a player, a built-in bot or the holder of a link. With none, anyone."""
-        return await self._send(requests.Challenge(to, bot, invite or None, first_to, rounds))
+        return await self._send(requests.IssueChallenge(to, bot, invite or None, first_to, rounds))
 
     async def accept(self, challenge: str) -> bool:
         return await self._send(requests.Accept(challenge))

@@ -9,8 +9,8 @@ from dataclasses import replace
 from websockets import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
 
-from ..game.messages import PROTOCOL, Delayed, Error, Message, SignedOut, Welcome
-from ..game.requests import Hello, Request
+from ..game.protocol.messages import PROTOCOL, Delayed, Error, Message, SignedOut, Welcome
+from ..game.protocol.requests import Hello, Request
 from .address import Address
 from .errors import RefusedError, UnreachableError, unreachable
 from .notices import Disconnected

@@ -4,7 +4,7 @@ import asyncio
 
 from ..game.events import FightEnded, Revealed, RoundStarted, Sealed
 from ..game.history import history_for
-from ..game.messages import BotReacted, FightJoined
+from ..game.protocol.messages import BotReacted, FightJoined
 from ..game.rules import Exchange, Move, Seat
 from ..game.transcript import Round
 from .notices import Notice, RoundRestarted, SealMismatch

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..game.messages import Message
+from ..game.protocol.messages import Message
 from ..game.rules import Seat
 
 

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import asdict, dataclass
 from typing import Literal
 
-from ..game.messages import (
+from ..game.protocol.messages import (
     ChallengeClosed,
     Challenged,
     ChallengeHeld,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ..game.messages import Account, Error, FightEnded, FightJoined, Welcome
+from ..game.protocol.messages import Account, Error, FightEnded, FightJoined, Welcome
 from .client import Client
 from .errors import RefusedError, UnreachableError
 from .identity import TokenFile

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from ..game.messages import Message
-from ..game.requests import Request
+from ..game.protocol.messages import Message
+from ..game.protocol.requests import Request
 
 log = logging.getLogger(__name__)
 

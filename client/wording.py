@@ -2,7 +2,7 @@
 
 import math
 
-from ..game.messages import (
+from ..game.protocol.messages import (
     ChallengeClosed,
     Challenged,
     ChallengeHeld,
@@ -13,7 +13,7 @@ from ..game.messages import (
     PlayerInfo,
     Round,
 )
-from ..game.requests import Emote
+from ..game.protocol.requests import Emote
 from ..game.rules import Move, Seat, other
 from .fight_view import FightView
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from random import Random
 from weakref import WeakValueDictionary
 
-from ..game.messages import Account, SignOutReason
+from ..game.protocol.messages import Account, SignOutReason
 from .errors import RefusedError
 from .ids import hash_token, new_id, new_token
 from .names import DELETED, Name, generated_names, name_key, parse_name

@@ -3,7 +3,12 @@
 import asyncio
 from collections.abc import Callable
 
-from ..game.messages import ChallengeClosed, ChallengeHeld, ChallengeReleased, ClosingReason
+from ..game.protocol.messages import (
+    ChallengeClosed,
+    ChallengeHeld,
+    ChallengeReleased,
+    ClosingReason,
+)
 from ..game.scoring import Format
 from .challenges import Challenge
 from .ids import read_invite_code

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 
-from ..game.messages import Challenged, ChallengeHeld, ChallengeKind, ChallengeOpened
+from ..game.protocol.messages import Challenged, ChallengeHeld, ChallengeKind, ChallengeOpened
 from ..game.scoring import Format
 from .players import Player
 from .wire import Client, encode

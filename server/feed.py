@@ -3,8 +3,8 @@
 import asyncio
 from itertools import islice
 
-from ..game import messages
-from ..game.messages import ListedChallenge, ListedFight, ListedPlayer
+from ..game.protocol import messages
+from ..game.protocol.messages import ListedChallenge, ListedFight, ListedPlayer
 from .lobby import Lobby
 from .wire import Client, encode
 

@@ -9,7 +9,7 @@ from random import Random, SystemRandom
 
 from ..game.events import FightEnded
 from ..game.history import history_for
-from ..game.messages import Error
+from ..game.protocol.messages import Error
 from ..game.rules import SEATS
 from ..game.scoring import MISSES_TO_LOSE, Format
 from ..game.transcript import Round, Transcript

@@ -4,8 +4,8 @@ import asyncio
 import logging
 from collections.abc import Awaitable
 
-from ..game.messages import Delayed, Error
-from ..game.requests import Request, Resign, Throw, parse_request
+from ..game.protocol.messages import Delayed, Error
+from ..game.protocol.requests import Request, Resign, Throw, parse_request
 from .errors import RefusedError, server_fault
 from .services import Services
 from .session import Session

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..bots.moods import ROUNDS_FELT
 from ..game.events import Event, FightEnded, Revealed, RoundStarted, Sealed
 from ..game.fight import Fight
-from ..game.messages import FightJoined
+from ..game.protocol.messages import FightJoined
 from ..game.rules import SEATS, Move, Seat, other
 from ..game.scoring import FixedRounds, Scoreboard
 from ..game.transcript import FighterInfo, Round, Transcript

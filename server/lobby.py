@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from ..bots.registry import FALLBACK, ROSTER
-from ..game.messages import ChallengeClosed
+from ..game.protocol.messages import ChallengeClosed
 from ..game.scoring import Format
 from .accounts import Accounts
 from .board import Board

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..game.messages import Message, PlayerInfo
+from ..game.protocol.messages import Message, PlayerInfo
 from ..game.rules import Seat
 from .store.players import PlayerRow
 from .wire import Client, encode

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..bots import moods
 from ..bots.base import Bot
 from ..bots.registry import build_bot
-from ..game.messages import BotReacted
+from ..game.protocol.messages import BotReacted
 from ..game.rules import Exchange, Move, Seat
 from ..game.transcript import FighterInfo
 from .errors import RefusedError

@@ -5,8 +5,8 @@ from typing import Any
 
 import segno
 
-from ..game import messages, requests
-from ..game.messages import Message, SignOutReason
+from ..game.protocol import messages, requests
+from ..game.protocol.messages import Message, SignOutReason
 from ..game.rules import Seat
 from ..game.scoring import format_of
 from .challenges import Challenge
@@ -71,7 +71,7 @@ class Session:
             case requests.Resign():
                 fight, seat = self._seated(player, request.fight)
                 fight.resign(seat)
-            case requests.Challenge():
+            case requests.IssueChallenge():
                 return self._challenge(player, request)
             case requests.Accept():
                 lobby.accept(player, self._find(request.challenge))
@@ -139,7 +139,7 @@ class Session:
         lobby.arrive(player, self)
 
     def _challenge(
-        self, player: Player, request: requests.Challenge
+        self, player: Player, request: requests.IssueChallenge
     ) -> Coroutine[Any, Any, None] | None:
         lobby, format_ = self._services.lobby, format_of(request.first_to, request.rounds)
         if request.invite:

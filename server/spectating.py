@@ -1,6 +1,6 @@
 """The fights that one connection watches."""
 
-from ..game.messages import FightEnded, FightJoined
+from ..game.protocol.messages import FightEnded, FightJoined
 from .errors import RefusedError
 from .fights import Fights
 from .players import Player

@@ -5,7 +5,7 @@ from typing import Protocol, get_args
 
 from pydantic import TypeAdapter
 
-from ..game.messages import Message, SignOutReason
+from ..game.protocol.messages import Message, SignOutReason
 
 _ENCODERS: dict[type, Callable[[Message], bytes]] = {
     kind: TypeAdapter[Message](kind).serializer.to_json for kind in get_args(Message)

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.notifications import SeverityLevel
 from textual.theme import Theme
 
-from ...game import messages
+from ...game.protocol import messages
 from ...game.text import printable
 from .. import wording
 from ..errors import ClientError

@@ -11,8 +11,8 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Digits, Footer
 
-from ...game import messages
-from ...game.requests import Emote
+from ...game.protocol import messages
+from ...game.protocol.requests import Emote
 from ...game.rules import Move, Seat
 from ...game.scoring import FixedRounds
 from .. import wording

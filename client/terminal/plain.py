@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from ...game import messages
+from ...game.protocol import messages
 from ...game.rules import Move
 from .. import wording
 from ..client import Client

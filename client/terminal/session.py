@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter, ValidationError
 
-from ...game import messages
+from ...game.protocol import messages
 from ...game.scoring import Format
 from ..address import Address
 from ..client import Client

@@ -10,7 +10,7 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request
 from websockets.server import ServerProtocol
 
-from ...game.messages import Error
+from ...game.protocol.messages import Error
 from ..errors import RefusedError, server_fault
 from ..inbox import Inbox
 from ..links import Links

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable
 
-from ...game.messages import PlayerInfo
+from ...game.protocol.messages import PlayerInfo
 from ...game.rules import other
 from ...game.scoring import format_of
 from ...game.transcript import FighterInfo

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from support.players import invite, start_fight
 from support.virtual import UPGRADE, VirtualLobby, run_on_virtual_time, settle
-from throwdown.game.requests import Request
+from throwdown.game.protocol.requests import Request
 
 fuzz = settings(max_examples=40, suppress_health_check=list(HealthCheck))
 

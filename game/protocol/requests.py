@@ -5,8 +5,8 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field, StrictBool, StrictInt, TypeAdapter, ValidationError
 
-from .rules import Move
-from .scoring import MAX_FIRST_TO, MAX_ROUNDS
+from ..rules import Move
+from ..scoring import MAX_FIRST_TO, MAX_ROUNDS
 
 Emote = Literal["wave", "think", "wow", "laugh", "ouch", "gg"]
 
@@ -22,7 +22,7 @@ class Hello:
 
 
 @dataclass(slots=True)
-class Challenge:
+class IssueChallenge:
     to: str | None = None
     bot: str | None = None
     invite: StrictBool | None = None
@@ -141,7 +141,7 @@ class Ping:
 
 Request = (
     Hello
-    | Challenge
+    | IssueChallenge
     | Accept
     | Decline
     | Cancel

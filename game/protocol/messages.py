@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from .events import FightEnded, RatingChange, Revealed, RoundStarted, Sealed
+from ..events import FightEnded, RatingChange, Revealed, RoundStarted, Sealed
+from ..rules import Move, Seat
+from ..scoring import FirstTo, FixedRounds, Format, Score
+from ..transcript import FighterInfo, Round
 from .requests import Emote
-from .rules import Move, Seat
-from .scoring import FirstTo, FixedRounds, Format, Score
-from .transcript import FighterInfo, Round
 
 __all__ = [
     "Account",
