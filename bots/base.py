@@ -7,6 +7,7 @@ from random import Random
 from typing import ClassVar, NamedTuple
 
 from ..game.rules import Exchange, Move
+from ..game.sentences import Sentence, say
 
 # Each beats the one before it, so in indices the answer to `n` is `(n + 1) % 3`.
 MOVES = (Move.ROCK, Move.PAPER, Move.SCISSORS)
@@ -18,9 +19,14 @@ def gain(mine: Move, theirs: Move) -> int:
     return (0, 1, -1)[INDEX[mine] - INDEX[theirs]]
 
 
+def name_run(run: Sequence[Move]) -> dict[str, Move]:
+    """A run of moves as a sentence's arguments: `move1`, `move2` and so on, oldest first."""
+    return {f"move{place}": move for place, move in enumerate(run, 1)}
+
+
 class Choice(NamedTuple):
     move: Move
-    reason: str
+    reason: Sentence
 
 
 class Bot(ABC):
@@ -29,11 +35,11 @@ class Bot(ABC):
     `reason` gives the latest move away, so keep it from the opponent until that move is revealed.
     """
 
+    reason: Sentence
     # How many rounds it learns before it lets the event loop run: at most a millisecond's worth.
     rounds_at_a_stretch: ClassVar[int] = 100
 
     def __init__(self, dice: Random, past: Sequence[Exchange] = ()) -> None:
-        self.reason = ""
         self._dice = dice
         self._past = tuple(past)
         self._rounds_seen = 0
@@ -76,5 +82,5 @@ class Bot(ABC):
     def _start_afresh(self) -> None:  # noqa: B027
         """The bot is being used for another fight: drop what belonged to the last one alone."""
 
-    def _roll(self, reason: str = "rolled the dice") -> Choice:
-        return Choice(self._dice.choice(MOVES), reason)
+    def _roll(self, reason_key: str = "reason.dice") -> Choice:
+        return Choice(self._dice.choice(MOVES), say(reason_key))

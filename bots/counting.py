@@ -6,7 +6,8 @@ from random import Random
 from typing import ClassVar
 
 from ..game.rules import Exchange, Move
-from .base import INDEX, MOVES, Bot, Choice
+from ..game.sentences import say
+from .base import INDEX, MOVES, Bot, Choice, name_run
 
 Run = tuple[Move, ...]
 
@@ -15,6 +16,7 @@ class CountingBot(Bot):
     """Counts the opponent's moves after each run of `run_length` moves, and answers a guess."""
 
     run_length: ClassVar[int]
+    reason_key: ClassVar[str]
 
     def __init__(self, dice: Random, past: Sequence[Exchange] = ()) -> None:
         super().__init__(dice, past)
@@ -27,9 +29,6 @@ class CountingBot(Bot):
     def _watched_move(self, exchange: Exchange) -> Move:
         return exchange.theirs
 
-    def _situation(self) -> str:
-        return f"after your {'-'.join(self._run)}, " if self._run else ""
-
     def _learn(self, exchange: Exchange) -> None:
         run = (*self._run, self._watched_move(exchange))
         if len(self._run) == self.run_length:
@@ -40,17 +39,19 @@ class CountingBot(Bot):
     def _decide(self) -> Choice:
         counts = self._counts.get(self._run)
         if counts is None:
-            return self._roll("had nothing to go on, so rolled the dice")
+            return self._roll("reason.nothing_to_go_on")
         guess = self._guess(counts)
         times = counts[INDEX[guess]]
-        evidence = f"{times} time{'' if times == 1 else 's'} in {sum(counts)}"
-        return Choice(guess.counter, f"{self._situation()}you had thrown {guess} {evidence}")
+        key = f"{self.reason_key}.once" if times == 1 else self.reason_key
+        reason = say(key, **name_run(self._run), move=guess, times=times, total=sum(counts))
+        return Choice(guess.counter, reason)
 
 
 class Conditional0(CountingBot):
     """Draws its guess, weighted by the counts."""
 
     run_length = 0
+    reason_key = "reason.count.overall"
 
     def _guess(self, counts: list[int]) -> Move:
         return self._dice.choices(MOVES, counts)[0]
@@ -58,20 +59,21 @@ class Conditional0(CountingBot):
 
 class Conditional1(Conditional0):
     run_length = 1
+    reason_key = "reason.count.after_one"
 
 
 class Conditional2(Conditional1):
     """Counts what followed its own latest move."""
 
+    reason_key = "reason.count.after_facing"
+
     def _watched_move(self, exchange: Exchange) -> Move:
         return exchange.mine
-
-    def _situation(self) -> str:
-        return f"after facing {self._run[0]}, "
 
 
 class Markov(CountingBot):
     run_length = 2
+    reason_key = "reason.count.after_two"
 
     def _guess(self, counts: list[int]) -> Move:
         return self._dice.choice([move for move in MOVES if counts[INDEX[move]] == max(counts)])
@@ -79,6 +81,7 @@ class Markov(CountingBot):
 
 class FiveGram(CountingBot):
     run_length = 5
+    reason_key = "reason.count.after_five"
 
     def _guess(self, counts: list[int]) -> Move:
         return MOVES[counts.index(max(counts))]

@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 
 from ..game.rules import Exchange
+from ..game.sentences import say
 from .base import INDEX, MOVES, Bot, Choice
 from .learning import Adam
 from .recurrent import BLANK, Network
@@ -48,7 +49,8 @@ class Lstm(Bot):
 
     def _decide(self) -> Choice:
         if self._moves_seen < _ROUNDS_A_LESSON:
-            return self._roll("had nothing to go on, so rolled the dice")
+            return self._roll("reason.nothing_to_go_on")
         chances = self._network.forecast(self._moves[None, -_WINDOW:])[0]
         guess = MOVES[int(chances.argmax())]
-        return Choice(guess.counter, f"its network gave you {chances.max():.0%} for {guess}")
+        percent = round(100 * float(chances.max()))
+        return Choice(guess.counter, say("reason.lstm", percent=percent, move=guess))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..game.sentences import Sentence, say
 from .learning import load_weights
 
 WIN, TIE, LOSS = 1.0, 0.3, 0.0
@@ -15,22 +16,26 @@ ROUNDS_FELT = 4
 
 
 class Mood(NamedTuple):
-    name: str
+    key: str
     face: str
+
+    @property
+    def name(self) -> Sentence:
+        return say(self.key)
 
 
 # The network's training set, model-labelled. Rounds are oldest first. Faces are plain ASCII.
 EXAMPLES = {
-    Mood("crushed", "T_T"): "LLLL TLLL",
-    Mood("gloomy", "u_u"): "TTLL WLLL LTLL LLTL LLLT",
-    Mood("annoyed", ">_<"): "TTTL TTWL LLWL WTTL TLTL",
-    Mood("shocked", "O_O"): "WWWL TWWL WWLL",
-    Mood("puzzled", "o_O"): "WLWL LWLW WLWT LWLT",
-    Mood("calm", "-_-"): "TTTT LTTT WTTT TTLT TTWT",
-    Mood("relieved", "^_^;"): "LLLW TLLW LLTW TTLW",
-    Mood("pleased", "^_^"): "TTTW TWTW LTTW TWWT WWLW WWWT",
-    Mood("gleeful", "^o^"): "TTWW LLWW WLWW LWWW",
-    Mood("smug", "B-)"): "WWWW TWWW",
+    Mood("mood.crushed", "T_T"): "LLLL TLLL",
+    Mood("mood.gloomy", "u_u"): "TTLL WLLL LTLL LLTL LLLT",
+    Mood("mood.annoyed", ">_<"): "TTTL TTWL LLWL WTTL TLTL",
+    Mood("mood.shocked", "O_O"): "WWWL TWWL WWLL",
+    Mood("mood.puzzled", "o_O"): "WLWL LWLW WLWT LWLT",
+    Mood("mood.calm", "-_-"): "TTTT LTTT WTTT TTLT TTWT",
+    Mood("mood.relieved", "^_^;"): "LLLW TLLW LLTW TTLW",
+    Mood("mood.pleased", "^_^"): "TTTW TWTW LTTW TWWT WWLW WWWT",
+    Mood("mood.gleeful", "^o^"): "TTWW LLWW WLWW LWWW",
+    Mood("mood.smug", "B-)"): "WWWW TWWW",
 }
 MOODS = tuple(EXAMPLES)
 

@@ -6,6 +6,7 @@ from functools import partial
 from random import Random, SystemRandom
 
 from ..game.rules import Exchange, Fighter
+from ..game.sentences import Sentence, say
 from .base import Bot
 from .champion.bot import Champion
 from .counting import Conditional0, Conditional1, Conditional2, FiveGram, Markov
@@ -23,42 +24,28 @@ class Entry:
 
     name: str
     difficulty: int
-    description: str
     build: Callable[[Random, Sequence[Exchange]], Bot]
+
+    @property
+    def description(self) -> Sentence:
+        return say(f"bot.{self.name}")
 
 
 _ENTRIES = (
-    Entry("dice", 2, "Throws at random. It can't read you, and you can't read it.", Dice),
-    Entry("statue", 1, "Has one idea, and sticks to it.", Statue),
-    Entry("cycler", 1, "Goes round and round. Spot the pattern.", Cycler),
-    Entry(
-        "watcher-easy",
-        2,
-        "Glances at your last five moves, but mostly rolls the dice.",
-        partial(Watcher, dice_chance=0.8),
-    ),
-    Entry(
-        "watcher",
-        2,
-        "Watches your last five moves, and often answers your favourite.",
-        partial(Watcher, dice_chance=0.34),
-    ),
-    Entry(
-        "watcher-hard",
-        2,
-        "Nearly always answers your recent favourite. Hard on a habit, easy to lead.",
-        partial(Watcher, dice_chance=0.1),
-    ),
-    Entry("grudge", 2, "Can't let go of the last move it lost with.", Grudge),
-    Entry("conditional-0", 3, "Plays the odds of all that you have thrown.", Conditional0),
-    Entry("conditional-1", 3, "Plays the odds of what follows your last move.", Conditional1),
-    Entry("conditional-2", 3, "Plays the odds of how you react to its last move.", Conditional2),
-    Entry("markov", 3, "Learns what you throw after each pair of moves.", Markov),
-    Entry("five-gram", 4, "Remembers every run of five, and what came next.", FiveGram),
-    Entry("lstm", 3, "A neural network that trains on you while you play.", Lstm),
-    Entry(
-        "champion", 5, "Weighs 187 theories about you, and bets only what it can afford.", Champion
-    ),
+    Entry("dice", 2, Dice),
+    Entry("statue", 1, Statue),
+    Entry("cycler", 1, Cycler),
+    Entry("watcher-easy", 2, partial(Watcher, dice_chance=0.8)),
+    Entry("watcher", 2, partial(Watcher, dice_chance=0.34)),
+    Entry("watcher-hard", 2, partial(Watcher, dice_chance=0.1)),
+    Entry("grudge", 2, Grudge),
+    Entry("conditional-0", 3, Conditional0),
+    Entry("conditional-1", 3, Conditional1),
+    Entry("conditional-2", 3, Conditional2),
+    Entry("markov", 3, Markov),
+    Entry("five-gram", 4, FiveGram),
+    Entry("lstm", 3, Lstm),
+    Entry("champion", 5, Champion),
 )
 ROSTER: Mapping[str, Entry] = {entry.name: entry for entry in _ENTRIES}
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..game.rules import Exchange, Move
+from ..game.sentences import say
 from .base import MOVES, Bot, Choice, gain
 
 
@@ -13,13 +14,13 @@ class Dice(Bot):
 
 class Statue(Bot):
     def _decide(self) -> Choice:
-        return Choice(Move.PAPER, "stood still, holding paper")
+        return Choice(Move.PAPER, say("reason.statue"))
 
 
 class Cycler(Bot):
     def _decide(self) -> Choice:
         move = MOVES[self._rounds_seen % 3]
-        return Choice(move, f"it was the turn of {move}")
+        return Choice(move, say("reason.cycler", move=move))
 
 
 class Grudge(Bot):
@@ -31,7 +32,7 @@ class Grudge(Bot):
     def _decide(self) -> Choice:
         if self._lost_with is None or self._dice.random() < self._DICE_CHANCE:
             return self._roll()
-        return Choice(self._lost_with.counter, f"had last lost to you with {self._lost_with}")
+        return Choice(self._lost_with.counter, say("reason.grudge", move=self._lost_with))
 
     def _learn(self, exchange: Exchange) -> None:
         if gain(*exchange) < 0:

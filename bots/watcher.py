@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from random import Random
 
 from ..game.rules import Exchange, Move
+from ..game.sentences import say
 from .base import MOVES, Bot, Choice
 
 
@@ -26,7 +27,7 @@ class Watcher(Bot):
         # In a tie, `max` keeps the first: the oldest move seen, then rock, paper, scissors.
         guess = max((seen[0], *MOVES), key=seen.count)
         if len(seen) == 1:
-            return Choice(guess.counter, f"your last move was {guess}")
+            return Choice(guess.counter, say("reason.watcher.last", move=guess))
         times = seen.count(guess)
-        verb = "was" if times == 1 else "were"
-        return Choice(guess.counter, f"{times} of your last {len(seen)} {verb} {guess}")
+        key = "reason.watcher.once" if times == 1 else "reason.watcher"
+        return Choice(guess.counter, say(key, times=times, total=len(seen), move=guess))

@@ -7,8 +7,8 @@ from statistics import fmean
 from common import mean_and_error, read_people
 from open_spiel_bots import any_bot
 
+from throwdown.bots.analysis.replay import replay
 from throwdown.bots.registry import ROSTER
-from throwdown.bots.replay import replay
 
 
 async def main() -> None:

@@ -10,9 +10,9 @@ from statistics import fmean, median, quantiles
 
 import common  # noqa: F401
 
+from throwdown.bots.analysis.tells import read_tells
 from throwdown.bots.base import MOVES
 from throwdown.bots.registry import ROSTER, build_bot
-from throwdown.bots.tells import read_tells
 from throwdown.game import Exchange
 
 MATCHES = 20

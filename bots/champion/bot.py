@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...game.rules import Exchange
+from ...game.sentences import Sentence, say
 from ..base import INDEX, MOVES, Bot, Choice, gain
 from ..learning import Reals, load_weights, softmax
 from .bank import Bank
@@ -46,16 +47,17 @@ class Champion(Bot):
     def next_bet(self) -> Bet | None:
         """None when it will roll the dice. It follows from the rounds alone, with no chance."""
         if self._bet is None and self._bank.can_bet:
-            chances, say, _ = self._mixer.weigh(self._panel.ballot())
+            forecast = self._mixer.weigh(self._panel.ballot())
             # Timid at first, so that no fixed opening is sure to win a short fight.
             boldness = min(80, 8 + 2 * self._panel.rounds)
-            self._bet = Bet(softmax(boldness * (PAYOFFS @ chances)), chances, say)
+            mix = softmax(boldness * (PAYOFFS @ forecast.chances))
+            self._bet = Bet(mix, forecast.chances, forecast.say)
         return self._bet
 
     def _decide(self) -> Choice:
         bet = self.next_bet()
         if bet is None:
-            return self._roll("had lost too many bets on you, so rolled the dice")
+            return self._roll("reason.champion.broke")
         (move,) = self._dice.choices(range(3), bet.mix.tolist())
         return Choice(MOVES[move], self._explain(bet, move))
 
@@ -74,17 +76,17 @@ class Champion(Bot):
     def _start_afresh(self) -> None:
         self._bank = Bank()
 
-    def _explain(self, bet: Bet, move: int) -> str:
+    def _explain(self, bet: Bet, move: int) -> Sentence:
         if move != bet.mix.argmax():
-            return "saw a close call, and let the dice settle it"
+            return say("reason.champion.close_call")
         beaten, feared = (move - 1) % 3, (move + 1) % 3
         votes = self._panel.votes
         backing = bet.say * (votes[UNTWISTED[beaten]] - votes[UNTWISTED[feared]])
         twist, strongest = divmod(int(backing.argmax()), len(PREDICTORS))
         clue, of_itself = PREDICTORS[strongest]
         if of_itself:
-            clue = "how you answer its own habits"
+            clue = "own_habits"
         elif twist:
-            clue = f"{clue}, with a twist"
-        odds = f"{bet.chances[beaten]:.0%} for {MOVES[beaten]}"
-        return f"gave you {odds}; its best clue was {clue}"
+            clue = f"{clue}.twisted"
+        percent = round(100 * float(bet.chances[beaten]))
+        return say(f"reason.champion.{clue}", percent=percent, move=MOVES[beaten])

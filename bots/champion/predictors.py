@@ -16,7 +16,7 @@ _COUNTED_FROM = np.array([[0, 1, 2], [2, 0, 1], [1, 2, 0]])
 
 
 class Predictor(NamedTuple):
-    """`clue` is what it goes by, in words for the opponent."""
+    """`clue` is what it goes by, and names its sentence: `reason.champion.CLUE`."""
 
     clue: str
     of_itself: bool = False
@@ -36,36 +36,36 @@ class Context(NamedTuple):
 
 
 CONTEXTS = (
-    Context("your favourite move"),
-    Context("your last move", theirs=(1,)),
-    Context("your last two moves", theirs=(1, 2)),
-    Context("your last three moves", theirs=(1, 2, 3)),
-    Context("your last four moves", theirs=(1, 2, 3, 4)),
-    Context("its last move", mine=(1,)),
-    Context("its last two moves", mine=(1, 2)),
-    Context("its last three moves", mine=(1, 2, 3)),
-    Context("its last four moves", mine=(1, 2, 3, 4)),
-    Context("the last round", theirs=(1,), mine=(1,)),
-    Context("the last two rounds", theirs=(1, 2), mine=(1, 2)),
-    Context("your move two rounds back", theirs=(2,)),
-    Context("its move two rounds back", mine=(2,)),
-    Context("the round before last", theirs=(2,), mine=(2,)),
-    Context("your last two moves and its last", theirs=(1, 2), mine=(1,)),
-    Context("its last two moves and your last", theirs=(1,), mine=(1, 2)),
-    Context("steps from your last move", anchor="theirs"),
-    Context("your last switch", theirs=(2,), anchor="theirs"),
-    Context("your last two switches", theirs=(2, 3), anchor="theirs"),
-    Context("your last three switches", theirs=(2, 3, 4), anchor="theirs"),
-    Context("steps from its last move", anchor="mine"),
-    Context("its last switch", mine=(2,), anchor="mine"),
-    Context("its last two switches", mine=(2, 3), anchor="mine"),
-    Context("its last three switches", mine=(2, 3, 4), anchor="mine"),
-    Context("its last four switches", mine=(2, 3, 4, 5), anchor="mine"),
-    Context("who won the last round", mine=(1,), anchor="theirs"),
-    Context("your last switch and its result", theirs=(2,), mine=(1,), anchor="theirs"),
-    Context("the result of its last switch", theirs=(1,), mine=(2,), anchor="mine"),
-    Context("the shape of the last two rounds", theirs=(2,), mine=(1, 2), anchor="theirs"),
-    Context("the shape of the last three rounds", theirs=(2, 3), mine=(1, 2, 3), anchor="theirs"),
+    Context("your_favourite_move"),
+    Context("your_last_move", theirs=(1,)),
+    Context("your_last_two_moves", theirs=(1, 2)),
+    Context("your_last_three_moves", theirs=(1, 2, 3)),
+    Context("your_last_four_moves", theirs=(1, 2, 3, 4)),
+    Context("its_last_move", mine=(1,)),
+    Context("its_last_two_moves", mine=(1, 2)),
+    Context("its_last_three_moves", mine=(1, 2, 3)),
+    Context("its_last_four_moves", mine=(1, 2, 3, 4)),
+    Context("last_round", theirs=(1,), mine=(1,)),
+    Context("last_two_rounds", theirs=(1, 2), mine=(1, 2)),
+    Context("your_move_two_rounds_back", theirs=(2,)),
+    Context("its_move_two_rounds_back", mine=(2,)),
+    Context("round_before_last", theirs=(2,), mine=(2,)),
+    Context("your_last_two_moves_and_its_last", theirs=(1, 2), mine=(1,)),
+    Context("its_last_two_moves_and_your_last", theirs=(1,), mine=(1, 2)),
+    Context("steps_from_your_last_move", anchor="theirs"),
+    Context("your_last_switch", theirs=(2,), anchor="theirs"),
+    Context("your_last_two_switches", theirs=(2, 3), anchor="theirs"),
+    Context("your_last_three_switches", theirs=(2, 3, 4), anchor="theirs"),
+    Context("steps_from_its_last_move", anchor="mine"),
+    Context("its_last_switch", mine=(2,), anchor="mine"),
+    Context("its_last_two_switches", mine=(2, 3), anchor="mine"),
+    Context("its_last_three_switches", mine=(2, 3, 4), anchor="mine"),
+    Context("its_last_four_switches", mine=(2, 3, 4, 5), anchor="mine"),
+    Context("who_won_the_last_round", mine=(1,), anchor="theirs"),
+    Context("your_last_switch_and_its_result", theirs=(2,), mine=(1,), anchor="theirs"),
+    Context("result_of_its_last_switch", theirs=(1,), mine=(2,), anchor="mine"),
+    Context("shape_of_the_last_two_rounds", theirs=(2,), mine=(1, 2), anchor="theirs"),
+    Context("shape_of_the_last_three_rounds", theirs=(2, 3), mine=(1, 2, 3), anchor="theirs"),
 )
 _FADES = np.array([1.0, 0.9, 0.5], dtype=np.float32)
 _DEPTH = 5
@@ -126,8 +126,8 @@ class Echoes:
     _LONGEST = 24
     _ROUNDS_KEPT = 1000
     predictors = tuple(
-        Predictor(f"an earlier run of {moves}", of_itself)
-        for moves in ("your moves", "its moves", "rounds")
+        Predictor(f"earlier_run_of_{moves}", of_itself)
+        for moves in ("your_moves", "its_moves", "rounds")
         for of_itself in (False, True)
     )
 
@@ -159,7 +159,7 @@ class Echoes:
 class Crowd:
     """What other people did after two rounds of the same shape. It helps before habits show."""
 
-    predictors = (Predictor("what most people do"),)
+    predictors = (Predictor("what_most_people_do"),)
     # The opening, then three shapes of one round, then 27 shapes of two.
     SITUATIONS = 1 + 3 + 27
 

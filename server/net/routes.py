@@ -8,8 +8,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
+from ...bots.analysis.tells import read_tells
 from ...bots.registry import ROSTER
-from ...bots.tells import read_tells
 from ..errors import RefusedError
 from ..ids import hash_token
 from ..services import Services

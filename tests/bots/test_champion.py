@@ -7,9 +7,10 @@ import pytest
 from support.rounds import gains_against, random_rounds, rounds
 from throwdown.bots.base import MOVES, gain
 from throwdown.bots.champion.bot import PAYOFFS, Champion
-from throwdown.bots.champion.predictors import Echoes, Habits
+from throwdown.bots.champion.predictors import PREDICTORS, Echoes, Habits
 from throwdown.bots.registry import build_bot
 from throwdown.game import Exchange
+from throwdown.game.sentences import ENGLISH
 
 BROKE = "had lost too many bets on you, so rolled the dice"
 
@@ -81,6 +82,13 @@ async def test_a_reason_gives_the_odds_of_the_move_that_it_beats():
     assert explained > 60
 
 
+def test_every_clue_has_its_sentences():
+    keys = {
+        f"reason.champion.{clue}{twist}" for clue, _ in PREDICTORS for twist in ("", ".twisted")
+    }
+    assert keys <= set(ENGLISH)
+
+
 def counts_of(family, clue, history, *, of_itself=False):
     for mine, theirs in history:
         family.learn(MOVES.index(theirs), MOVES.index(mine))
@@ -89,19 +97,19 @@ def counts_of(family, clue, history, *, of_itself=False):
 
 def test_a_context_counts_what_followed_it():
     history = rounds("PPSPPSPPRPP", mine="RRRRRRRRSRR")
-    assert counts_of(Habits(), "your last two moves", history) == [1, 0, 2]
-    assert counts_of(Habits(), "your last two moves", history, of_itself=True) == [2, 0, 1]
+    assert counts_of(Habits(), "your_last_two_moves", history) == [1, 0, 2]
+    assert counts_of(Habits(), "your_last_two_moves", history, of_itself=True) == [2, 0, 1]
 
 
 def test_an_anchored_context_carries_a_step_over_to_other_moves():
-    assert counts_of(Habits(), "steps from your last move", rounds("PS")) == [2, 0, 0]
+    assert counts_of(Habits(), "steps_from_your_last_move", rounds("PS")) == [2, 0, 0]
 
 
 def test_an_echo_expects_the_sequel_of_the_longest_match_not_the_latest():
-    assert counts_of(Echoes(), "an earlier run of your moves", rounds("RPSPRSSRPS")) == [0, 3, 0]
+    assert counts_of(Echoes(), "earlier_run_of_your_moves", rounds("RPSPRSSRPS")) == [0, 3, 0]
 
 
 def test_echoes_stay_right_once_old_rounds_are_dropped():
     history = random_rounds(1200)
     expected = [24 * (move is history[1100].theirs) for move in MOVES]
-    assert counts_of(Echoes(), "an earlier run of rounds", history + history[1050:1100]) == expected
+    assert counts_of(Echoes(), "earlier_run_of_rounds", history + history[1050:1100]) == expected

@@ -10,6 +10,7 @@ from support.rounds import random_rounds, rounds, turns_taken
 from throwdown.bots import make_bot
 from throwdown.bots.registry import FALLBACK, ROSTER, build_bot
 from throwdown.game import Move
+from throwdown.game.sentences import say
 
 HISTORY = random_rounds(30) + rounds("RRPS" * 10)
 
@@ -31,6 +32,8 @@ async def test_every_move_is_legal_and_has_a_reason(name):
     for move, reason in await play(build_bot(name, seed=1)):
         assert isinstance(move, Move)
         assert 0 < len(reason) < 100
+        assert reason == say(reason.key, **reason.args)
+        assert all(isinstance(arg, int | Move) for arg in reason.args.values())
 
 
 async def test_the_same_seed_gives_the_same_play(name):
@@ -91,6 +94,7 @@ async def test_without_a_seed_no_two_bots_roll_alike():
 def test_each_entry_is_fit_to_show(name):
     entry = ROSTER[name]
     assert entry.difficulty in range(1, 6)
+    assert entry.description.key == f"bot.{name}"
     assert entry.description.endswith(".")
     assert len(entry.description) <= 80
 

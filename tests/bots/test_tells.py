@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 from support.rounds import random_rounds, rounds, turns_taken
+from throwdown.bots.analysis.habits import find_habits
+from throwdown.bots.analysis.luck import chance_of_hits
+from throwdown.bots.analysis.tells import find_nemesis, read_tells
 from throwdown.bots.base import MOVES, gain
-from throwdown.bots.habits import find_habits
-from throwdown.bots.luck import chance_of_hits
 from throwdown.bots.registry import ROSTER
-from throwdown.bots.tells import find_nemesis, read_tells
 from throwdown.game import Exchange, Move
 
 
@@ -28,10 +28,10 @@ def person(habit, seed, count=300):
 
 
 @pytest.mark.parametrize("count", [10, 30, 100, 300])
-@pytest.mark.parametrize("split", [short_fights, lambda played: [played]], ids=["short", "long"])
-def test_a_random_player_is_told_of_a_habit_in_at_most_4_percent_of_reports(count, split):
-    told = sum(bool(find_habits(split(random_rounds(count, seed)))) for seed in range(600))
-    assert told <= 0.04 * 600
+def test_a_random_player_is_told_of_a_habit_in_at_most_4_percent_of_reports(count):
+    players = [random_rounds(count, seed) for seed in range(600)]
+    assert sum(bool(find_habits(short_fights(played))) for played in players) <= 0.04 * 600
+    assert sum(bool(find_habits([played])) for played in players) <= 0.04 * 600
 
 
 @pytest.mark.parametrize("count", [20, 50, 100, 300])
@@ -66,6 +66,14 @@ def test_a_real_habit_is_nearly_always_found(habit, kind, words):
 def test_a_repeated_run_is_found():
     (run,) = (h for h in find_habits([rounds("R" * 60, mine="RRPPSS" * 10)]) if h.kind == "run")
     assert run.text == "After paper-paper you tend to throw scissors: 10 times in 10."
+    assert run.key == "habit.run_of_two"
+    assert run.args == {
+        "move1": "paper",
+        "move2": "paper",
+        "move": "scissors",
+        "times": 10,
+        "total": 10,
+    }
 
 
 async def test_a_readable_player_gets_a_nemesis_that_tops_the_table():

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from ..game.rules import Exchange, Move
-from .base import INDEX, MOVES, gain
+from ...game.rules import Exchange, Move
+from ...game.sentences import SentenceArgs, say
+from ..base import INDEX, MOVES, gain, name_run
 from .luck import chance_of_hits
 
 Outcome = Literal["win", "loss", "tie"]
@@ -17,12 +18,8 @@ Fights = Sequence[Sequence[Exchange]]
 
 _OUTCOMES: dict[int, Outcome] = {1: "win", -1: "loss", 0: "tie"}
 _AFTER: dict[Outcome, Kind] = {"win": "after_win", "loss": "after_loss", "tie": "after_tie"}
-_STEPS: dict[Step, str] = {
-    "stay": "throw the same move again",
-    "up": "switch to the move that beats your last",
-    "down": "switch to the move that your last one beats",
-}
-_RUN_LENGTHS = (2, 3)
+_STEPS: tuple[Step, ...] = ("stay", "up", "down")
+_RUN_KEYS = {2: "habit.run_of_two", 3: "habit.run_of_three"}
 
 # The most often that a random player is told of any habit. The five kinds share it equally.
 FALSE_HABITS = 0.04
@@ -33,11 +30,14 @@ _PER_KIND = FALSE_HABITS / 5
 class Habit:
     kind: Kind
     text: str
+    key: str
+    args: SentenceArgs
 
 
 class _Suspicion(NamedTuple):
     luck: float
-    text: str
+    key: str
+    args: SentenceArgs
 
 
 def count_moves(fights: Fights) -> dict[Move, int]:
@@ -48,10 +48,9 @@ def count_moves(fights: Fights) -> dict[Move, int]:
 def count_steps(fights: Fights) -> dict[Outcome, dict[Step, int]]:
     """How each move stood to the one before it in the same fight, by that round's outcome."""
     after: dict[Outcome, dict[Step, int]] = {o: dict.fromkeys(_STEPS, 0) for o in _AFTER}
-    steps = tuple(_STEPS)
     for fight in fights:
         for last, following in pairwise(fight):
-            step = steps[INDEX[following.mine] - INDEX[last.mine]]
+            step = _STEPS[INDEX[following.mine] - INDEX[last.mine]]
             after[_OUTCOMES[gain(*last)]][step] += 1
     return after
 
@@ -64,37 +63,39 @@ def find_habits(fights: Fights) -> list[Habit]:
         "run": list(_runs(fights)),
     }
     # The more suspicions of a kind, the more chances luck has had, so the higher the bar.
-    return [
-        Habit(kind, min(found).text)
-        for kind, found in suspicions.items()
-        if found and min(found).luck * len(found) <= _PER_KIND
-    ]
+    habits: list[Habit] = []
+    for kind, found in suspicions.items():
+        least_luck = min((each.luck for each in found), default=1)
+        if found and least_luck * len(found) <= _PER_KIND:
+            text = min(say(key, **args) for luck, key, args in found if luck == least_luck)
+            habits.append(Habit(kind, text, text.key, text.args))
+    return habits
+
+
+def _suspect(key: str, times: int, total: int, **moves: Move) -> _Suspicion:
+    return _Suspicion(chance_of_hits(times, total), key, {**moves, "times": times, "total": total})
 
 
 def _favourites(moves: dict[Move, int]) -> Iterator[_Suspicion]:
     total = sum(moves.values())
     for move, times in moves.items():
-        text = f"You favour {move}: {times} of your {total} throws."
-        yield _Suspicion(chance_of_hits(times, total), text)
+        yield _suspect("habit.favourite", times, total, move=move)
 
 
 def _reactions(outcome: Outcome, steps: dict[Step, int]) -> Iterator[_Suspicion]:
     total = sum(steps.values())
     for step, times in steps.items():
-        text = f"After a {outcome} you tend to {_STEPS[step]}: {times} times in {total}."
-        yield _Suspicion(chance_of_hits(times, total), text)
+        yield _suspect(f"habit.{_AFTER[outcome]}.{step}", times, total)
 
 
 def _runs(fights: Fights) -> Iterator[_Suspicion]:
     followers: defaultdict[tuple[Move, ...], Counter[Move]] = defaultdict(Counter)
     for fight in fights:
         moves = tuple(exchange.mine for exchange in fight)
-        for length in _RUN_LENGTHS:
+        for length in _RUN_KEYS:
             for end in range(length, len(moves)):
                 followers[moves[end - length : end]][moves[end]] += 1
     for run, counts in followers.items():
-        total = counts.total()
+        total, named = counts.total(), name_run(run)
         for move in MOVES:
-            times = counts[move]
-            text = f"After {'-'.join(run)} you tend to throw {move}: {times} times in {total}."
-            yield _Suspicion(chance_of_hits(times, total), text)
+            yield _suspect(_RUN_KEYS[len(run)], counts[move], total, **named, move=move)

@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..game.rules import Exchange, Move
+from ...game.rules import Exchange, Move
+from ..registry import ROSTER, build_bot
 from .habits import Fights, Habit, Outcome, Step, count_moves, count_steps, find_habits
 from .luck import chance_of_lead
-from .registry import ROSTER, build_bot
 from .replay import replay
 
 FEWEST_TO_REPLAY = 20

@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 
-from ..game.rules import Exchange, Fighter
-from .base import gain
+from ...game.rules import Exchange, Fighter
+from ..base import gain
 
 
 async def replay(bot: Fighter, rounds: Sequence[Exchange]) -> list[int]:
