@@ -3,8 +3,9 @@ import asyncio
 import pytest
 from hypothesis import settings
 
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("support", "hosting.crowd")
 
+from support.commands import closing_players  # noqa: E402
 from support.process import ServerProcess  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -23,3 +24,10 @@ def server(tmp_path):
     yield server
     server.stop()
     assert not server.log.exists() or "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+async def join():
+    """Signs players in, and hangs up on them all when the test ends."""
+    async with closing_players() as join:
+        yield join

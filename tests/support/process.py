@@ -28,7 +28,8 @@ def free_port():
 class ServerProcess:
     """Keeps its port and its database across restarts."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, command=(THROWDOWN,)):
+        self._command = command
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}/"
         self.socket_url = f"ws://127.0.0.1:{self.port}/ws"
@@ -37,7 +38,7 @@ class ServerProcess:
         self.process = None
 
     def start(self, *flags):
-        command = [THROWDOWN, "serve", "--port", str(self.port), "--db", str(self.db), *flags]
+        command = [*self._command, "serve", "--port", str(self.port), "--db", self.db, *flags]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
         deadline = time.monotonic() + 60

@@ -11,7 +11,11 @@ def require_program(*names, how):
     for name in names:
         if path := shutil.which(name):
             return path
-    missing = f"{names[0]} is not on PATH: {how}"
+    return missing(f"{names[0]} is not on PATH: {how}")
+
+
+def missing(hint):
+    """Skips the test, or in CI fails it."""
     if os.environ.get("CI"):
-        pytest.fail(missing)
-    pytest.skip(missing)
+        pytest.fail(hint)
+    pytest.skip(hint)
