@@ -14,7 +14,7 @@ from throwdown.bots.arena import NetWins, enter, round_robin
 from throwdown.bots.outsider import Entrant, adapt
 from throwdown.bots.registry import ROSTER
 
-GUIDE = Path(__file__).parents[2] / "docs" / "bots.md"
+GUIDE = Path(__file__).parents[2] / "docs" / "arena.md"
 
 
 @pytest.fixture
