@@ -3,12 +3,12 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PINS := pyproject.toml constraints.txt
 
-.PHONY: run test check wheel-test image-test soak bench bench-growth bench-bots pins
+.PHONY: run test check generate wheel-test image-test soak bench bench-growth bench-bots pins
 
 run: .venv/run.stamp
 	$(BIN)/throwdown serve $(ARGS)
 
-# One test needs axe-core from npm, and skips without it.
+# The page's tests need jsdom and axe-core from npm, and skip without them.
 test: .venv/dev.stamp $(if $(shell command -v npm),node_modules/.stamp)
 	$(BIN)/pytest $(ARGS)
 
@@ -17,7 +17,12 @@ check: .venv/dev.stamp node_modules/.stamp bench/server/node_modules/.stamp
 	$(BIN)/ruff format --check
 	$(BIN)/basedpyright
 	$(BIN)/lint-imports
+	$(BIN)/python tools/generate.py --check
+	$(BIN)/python tools/check_page.py
 	npm run --silent check
+
+generate: .venv/dev.stamp
+	$(BIN)/python tools/generate.py
 
 wheel-test: .venv/dev.stamp
 	.ci/wheel-test

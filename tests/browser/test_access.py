@@ -66,22 +66,20 @@ async def tour(ann, bob):
         yield
 
 
-@pytest.mark.parametrize(("theme", "width"), [("light", 360), ("dark", 1200)])
-async def test_axe_finds_nothing_serious_on_any_screen(
-    axe_source, lobby, visit, join, theme, width
-):
-    ann = await visit(color_scheme=theme, viewport={"width": width, "height": 800})
-    await ann.page.evaluate(axe_source)
-    async for _ in tour(ann, await join("Bob")):
-        assert await ann.page.evaluate(SERIOUS_FINDINGS) == [], ann.page.url
-
-
 @pytest.mark.parametrize(
-    ("own", "other"), [("<img src=x>", "W" * 24), ("W" * 24, "عبد الرحمن الطويل")]
+    ("theme", "width", "own", "other"),
+    [("light", 360, "<img src=x>", "W" * 24), ("dark", 1200, "W" * 24, "عبد الرحمن الطويل")],
+    ids=["light phone", "dark desktop"],
 )
-async def test_any_name_stays_text_and_breaks_no_layout(lobby, visit, join, own, other):
-    ann = await visit(own)
+async def test_every_screen_passes_axe_and_any_name_stays_text_and_fits(
+    axe_source, lobby, visit, join, theme, width, own, other
+):
+    ann = await visit(own, color_scheme=theme)
+    await ann.page.evaluate(axe_source)
     async for _ in tour(ann, await join(other)):
+        await ann.page.set_viewport_size({"width": width, "height": 800})
+        assert await ann.page.evaluate(SERIOUS_FINDINGS) == [], ann.page.url
+        await ann.page.set_viewport_size({"width": 360, "height": 680})
         assert await ann.page.evaluate(OVERHANGING) == [], ann.page.url
         await expect(ann.page.locator("img")).to_have_count(0)
     await ann.go("leaderboard")

@@ -1,6 +1,5 @@
 """A person at the page, who goes by what it shows."""
 
-import json
 import re
 
 from playwright.async_api import expect
@@ -59,43 +58,7 @@ class Visitor:
     async def hears(self, text):
         await expect(self.announcements).to_contain_text(wording(text))
 
-    async def choose_format(self, kind, length):
-        await self.page.get_by_text(kind, exact=True).click()
-        await self.page.get_by_role("spinbutton").fill(str(length))
-        await self.page.keyboard.press("Enter")
-
     async def invite(self):
         """Returns the link."""
         await self.press("Invite a friend")
         return await self.page.get_by_label("Invite link").input_value()
-
-    async def start_fight_with(self, player):
-        """Invite a player who has no page, and return the fight's id."""
-        await player.send("accept", challenge=(await self.invite()).rsplit("/", 1)[1])
-        await expect(self.button("Rock")).to_be_enabled()
-        return (await player.expect("round_started", round=1))["fight"]
-
-    async def intercept(self, rewrite):
-        """Put a liar in the server's place: `rewrite` turns each message into a list of them.
-
-        Returns the list that will hold all that the page sends.
-        """
-        sent = []
-
-        def connect(to_page):
-            to_lobby = to_page.connect_to_server()
-
-            def pass_up(frame):
-                sent.append(json.loads(frame))
-                to_lobby.send(frame)
-
-            def pass_down(frame):
-                to_page.send(
-                    json.dumps([told for each in json.loads(frame) for told in rewrite(each)])
-                )
-
-            to_page.on_message(pass_up)
-            to_lobby.on_message(pass_down)
-
-        await self.page.route_web_socket("**/ws", connect)
-        return sent

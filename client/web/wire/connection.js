@@ -1,52 +1,51 @@
 // One socket that notices when it has gone dead, and comes back by itself.
 
-import { redraw } from "../device/redraw.js";
+/** @import {Message, Request} from "./protocol.js" */
 
-/** @import {Messages} from "./protocol.js" */
-/** @typedef {Messages & {opened: object, closed: object}} Events */
+/**
+ * @typedef {"connecting" | "open" | "lost" | "blocked"} Status `blocked`: HTTP works, sockets don't
+ * @typedef {object} Listener
+ * @property {() => void} opened
+ * @property {() => void} closed
+ * @property {(status: Status) => void} failed
+ * @property {(message: Message) => void} received
+ * @property {() => boolean} isUrgent whether silence matters within seconds, as it does in a fight
+ */
 
 const QUIET_MS = { idle: 15_000, urgent: 3000 };
 const PONG_MS = 4000;
 const HANDSHAKE_MS = 8000;
 const RETRY_MS = { first: 300, most: 5000 };
 
-export const connection = {
-  /** @type {"connecting" | "open" | "lost" | "blocked"} `blocked`: HTTP works, sockets don't */
-  status: "connecting",
-  /** Whether silence matters within seconds, as it does in a fight. */
-  isUrgent: () => false,
-};
-
-/** @type {Map<string, ((message: any) => void)[]>} */
-const listeners = new Map();
+/** @type {Listener} */
+let listener;
 /** @type {WebSocket | null} */
 let socket = null;
+/** @type {(() => void)[]} One for each ping that has had no pong. */
+let awaited = [];
 let timer = 0;
+let opened = false;
 let probing = false;
 let failures = 0;
 let refusals = 0;
 let wanted = false;
 
-/**
- * @template {keyof Events} Type
- * @param {Type} type @param {(message: Events[Type]) => void} listener
- */
-export function on(type, listener) {
-  listeners.set(type, [...(listeners.get(type) ?? []), listener]);
+/** @param {Listener} only */
+export function listenWith(only) {
+  listener = only;
 }
 
-/** @param {{type: string}} message */
-function dispatch(message) {
-  for (const listener of listeners.get(message.type) ?? []) listener(message);
-  redraw();
-}
-
-/** Nothing is queued: false means that it was not sent. @param {string} type */
-export function send(type, fields = {}) {
+/** Nothing is queued: false means that it was not sent. @param {Request} request */
+export function send(request) {
   if (socket?.readyState !== WebSocket.OPEN) return false;
-  socket.send(JSON.stringify({ type, ...fields }));
+  socket.send(JSON.stringify(request));
   if (!probing) schedule(probe, QUIET_MS.urgent);
   return true;
+}
+
+/** Once the server has answered all that was sent so far. Never, if the socket goes first. @param {() => void} then */
+export function whenAnswered(then) {
+  if (send({ type: "ping" })) awaited.push(then);
 }
 
 export function connect() {
@@ -55,31 +54,41 @@ export function connect() {
   const url = new URL("ws", location.href);
   socket = new WebSocket(url.href.replace(/^http/, "ws"));
   socket.onopen = () => {
-    connection.status = "open";
+    opened = true;
     refusals = 0;
-    dispatch({ type: "opened" });
+    listener.opened();
   };
   socket.onmessage = ({ data, target }) => {
     probing = false;
-    for (const message of JSON.parse(data)) if (target === socket) dispatch(message);
-    if (target === socket) schedule(probe, connection.isUrgent() ? QUIET_MS.urgent : QUIET_MS.idle);
+    for (const message of JSON.parse(data)) if (target === socket) receive(message);
+    if (target === socket) schedule(probe, listener.isUrgent() ? QUIET_MS.urgent : QUIET_MS.idle);
   };
   socket.onclose = retryLater;
   schedule(retryLater, HANDSHAKE_MS);
 }
 
+/** @param {Message} message */
+function receive(message) {
+  if (message.type === "welcome") failures = 0;
+  const endsPing =
+    message.type === "pong" || (message.type === "error" && message.request === "ping");
+  if (endsPing) awaited.shift()?.();
+  else listener.received(message);
+}
+
 export function disconnect() {
   clearTimeout(timer);
-  wanted = probing = false;
+  wanted = probing = opened = false;
+  awaited = [];
   if (!socket) return;
   socket.onopen = socket.onmessage = socket.onclose = null;
   socket.close();
   socket = null;
-  dispatch({ type: "closed" });
+  listener.closed();
 }
 
 export function retryLater() {
-  if (connection.status === "open") connection.status = "lost";
+  if (opened) listener.failed("lost");
   else diagnose();
   disconnect();
   wanted = true;
@@ -92,22 +101,21 @@ export function retryLater() {
 export function wake() {
   if (!wanted) return;
   if (!socket) connect();
-  else if (socket.readyState === WebSocket.OPEN && !probing) probe();
+  else if (opened && !probing) probe();
 }
 
 function probe() {
   probing = true;
-  send("ping");
+  whenAnswered(() => {});
   schedule(retryLater, PONG_MS);
 }
 
 /** One refusal may be a server that was just starting; two, with HTTP up, are something between. */
 async function diagnose() {
   const answer = await fetch("healthz", { cache: "no-store" }).catch(() => null);
-  if (connection.status === "open") return;
+  if (opened) return;
   refusals = answer?.ok ? refusals + 1 : 0;
-  connection.status = refusals >= 2 ? "blocked" : "lost";
-  redraw();
+  listener.failed(refusals >= 2 ? "blocked" : "lost");
 }
 
 /** @param {() => void} step @param {number} delay */
@@ -115,7 +123,3 @@ function schedule(step, delay) {
   clearTimeout(timer);
   timer = setTimeout(step, delay);
 }
-
-on("welcome", () => {
-  failures = 0;
-});

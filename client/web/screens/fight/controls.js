@@ -1,0 +1,76 @@
+// What a player can do during a fight.
+
+import { h } from "../../device/dom.js";
+import { ask } from "../../state/asking.js";
+import { EMOTES, MOVES, scoreOf } from "../../state/commentary.js";
+import { unfold } from "../../state/route.js";
+import { state } from "../../state/state.js";
+import { canThrow, isResting, throwMove } from "../../state/throwing.js";
+import { button, hand } from "../../widgets/parts.js";
+import { say } from "../../words/words.js";
+
+/** @import {Emote} from "../../wire/protocol.js" */
+/** @import {Fight} from "../../state/fight.js" */
+
+/** They are never `disabled`, which would drop the keyboard's focus in every round. @param {Fight} fight */
+export const moveButtons = (fight) =>
+  h(
+    "div.moves",
+    {
+      class: !canThrow(fight) && "locked",
+      role: "group",
+      "aria-label": say("standing.your_throw"),
+    },
+    MOVES.map((move) =>
+      h(
+        `button.move.${move}`,
+        {
+          type: "button",
+          class: move === fight.witness.move && "chosen",
+          "aria-keyshortcuts": move[0],
+          "aria-disabled": !canThrow(fight) || isResting(move),
+          onclick: (event) => throwMove(fight, move, event),
+        },
+        h("kbd", { "aria-hidden": true }, move[0].toUpperCase()),
+        hand(move),
+        h("span", say(`move.${move}`)),
+      ),
+    ),
+  );
+
+/** @param {Fight} fight */
+const emoteButtons = (fight) =>
+  h(
+    "div.emotes",
+    { role: "group", "aria-label": say("fight.emotes") },
+    /** @type {Emote[]} */ (Object.keys(EMOTES)).map((emote) => {
+      const label = say(`emote.${emote}`);
+      const onclick = () => ask({ type: "emote", fight: fight.id, emote });
+      return h(
+        "button",
+        { type: "button", title: label, "aria-label": label, onclick },
+        EMOTES[emote],
+      );
+    }),
+  );
+
+/** @param {Fight} fight */
+export function asides(fight) {
+  if (fight.ending) return h("div.asides", emoteButtons(fight));
+  const way = fight.canStop ? "stop" : "resign";
+  if (state.visit.unfolded !== "exit") {
+    return h(
+      "div.asides",
+      emoteButtons(fight),
+      button("link", () => unfold("exit"), say(`exit.${way}`)),
+    );
+  }
+  const question = say(`exit.${way}.ask`, { score: scoreOf(fight) });
+  // "No" takes the place of the button just pressed, so that a double tap resigns nothing.
+  return h(
+    "div.asides.asking",
+    h("p", { tabindex: -1, "data-landing": true }, question),
+    button("danger.small", () => ask({ type: "resign", fight: fight.id }), say(`exit.${way}.yes`)),
+    button("small", () => unfold(null), say("exit.no")),
+  );
+}

@@ -1,0 +1,89 @@
+import { h } from "../../device/dom.js";
+import { ask } from "../../state/asking.js";
+import { answer, challenge } from "../../state/challenges.js";
+import { about, resultOf } from "../../state/commentary.js";
+import { liveFight, state } from "../../state/state.js";
+import { hasJustThrown } from "../../state/throwing.js";
+import { lobbyLink } from "../../widgets/message.js";
+import { button, phrase } from "../../widgets/parts.js";
+import { signed } from "../../words/figures.js";
+import { say } from "../../words/words.js";
+
+/** @import {Child} from "../../device/dom.js" */
+/** @import {FightEnded} from "../../wire/protocol.js" */
+/** @import {Fight} from "../../state/fight.js" */
+
+/** @param {string} look @param {() => unknown} act @param {string} label */
+function guardedButton(look, act, label) {
+  const onclick = () => hasJustThrown() || act();
+  const props = { type: "button", key: label, "aria-disabled": hasJustThrown(), onclick };
+  return h(`button.button.${look}`, props, label);
+}
+
+/** @param {Fight} fight @returns {{note?: Child, actions: Child}} */
+function waysOn(fight) {
+  if (fight.seat === null || liveFight()) return { actions: lobbyLink() };
+  const { opponent } = fight;
+  const { waiting, incoming } = state.challenges;
+  const offer = incoming.find(({ rematch }) => rematch === fight.id);
+  if (offer) {
+    return {
+      note: phrase("result.rematch.wanted", { name: opponent }),
+      actions: [
+        guardedButton("primary", () => answer("accept", offer), say("result.rematch.accept")),
+        guardedButton("plain", () => answer("decline", offer), say("button.decline")),
+      ],
+    };
+  }
+  if (waiting) {
+    const isRematch = waiting.to && waiting.to.id === opponent.id;
+    return {
+      note: waiting.to
+        ? phrase("result.waiting.player", { name: waiting.to })
+        : say("result.waiting.anyone"),
+      actions: [
+        isRematch &&
+          h("button.button", { type: "button", disabled: true }, say("result.rematch.offered")),
+        button("plain", () => answer("cancel", waiting), say("button.cancel")),
+      ],
+    };
+  }
+  const isDeleted = !opponent.bot && opponent.id === null;
+  return {
+    actions: [
+      !isDeleted &&
+        guardedButton(
+          "primary",
+          () => ask({ type: "rematch", fight: fight.id }),
+          say("result.rematch"),
+        ),
+      guardedButton("plain", () => challenge({}, fight.format), say("result.new_opponent")),
+    ],
+  };
+}
+
+/** @param {Fight} fight @param {FightEnded} ending */
+function ratingChanges(fight, { ratings }) {
+  const seats = fight.seat === null ? fight.sides : [fight.seat];
+  if (!ratings) return null;
+  return seats.map((seat) => {
+    const { before, after } = ratings[seat];
+    const args = { rating: after, change: signed(after - before) };
+    return h("span.rating-change", about(fight, seat, "result.rating", args));
+  });
+}
+
+/** @param {Fight} fight @param {FightEnded} ending */
+export function result(fight, ending) {
+  const { title, detail } = resultOf(fight, ending);
+  const { note, actions } = waysOn(fight);
+  const isVictory = !ending.stopped && fight.seat !== null && ending.winner === fight.seat;
+  return h(
+    "section.result",
+    { class: isVictory && "victory" },
+    h("h2", { tabindex: -1, "data-landing": true }, title),
+    h("p", detail, " ", ratingChanges(fight, ending)),
+    note && h("p.note", note),
+    h("div.actions", actions),
+  );
+}

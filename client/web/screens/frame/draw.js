@@ -1,0 +1,30 @@
+import { patch } from "../../device/dom.js";
+import { state } from "../../state/state.js";
+import { currentScreen } from "../screens.js";
+import { frame } from "./frame.js";
+import { tabTitle } from "./title.js";
+
+/** @type {string | null} */
+let lastScene = null;
+
+/** Draw the whole page from the state. */
+export function draw() {
+  const { route, account, challenges } = state;
+  const app = /** @type {HTMLElement} */ (document.getElementById("app"));
+  const screen = currentScreen();
+  const place = `${route.page}/${route.id}`;
+  const focused = document.activeElement;
+  patch(app, frame(screen, place));
+  const title = tabTitle(screen.title);
+  if (document.title !== title) document.title = title;
+
+  // A keyboard or screen reader must never be left on something that has gone.
+  const scene = `${place} ${account.barrier} ${route.page || challenges.waiting?.challenge}`;
+  const moved = lastScene !== null && scene !== lastScene;
+  if (moved) scrollTo(0, 0);
+  if (moved || (focused && !focused.isConnected)) {
+    const landing = app.querySelector("[data-landing]") ?? app.querySelector("main");
+    if (landing instanceof HTMLElement) landing.focus({ preventScroll: true });
+  }
+  lastScene = scene;
+}

@@ -1,0 +1,136 @@
+import { h } from "../../device/dom.js";
+import { load } from "../../state/answers.js";
+import { challenge } from "../../state/challenges.js";
+import { isMe, state } from "../../state/state.js";
+import { failureHint, lobbyLink, message, pendingScreen } from "../../widgets/message.js";
+import {
+  avatar,
+  botTag,
+  button,
+  hint,
+  name,
+  panel,
+  profileLink,
+  table,
+  tallyCells,
+} from "../../widgets/parts.js";
+import { plot } from "../../widgets/plot.js";
+import { ownTabs } from "../../widgets/tabs.js";
+import { dayText, scoreText } from "../../words/figures.js";
+import { inFormat, isolated, say } from "../../words/words.js";
+
+/** @import {Answer} from "../../wire/api.js" */
+/** @import {PastFight, PastFights, Profile} from "../../wire/routes.js" */
+
+/** @param {PastFight} past */
+function fightRow({ fight, at, opponent, format, score, outcome }) {
+  const link = {
+    href: `#/fight/${fight}`,
+    "aria-label": say("profile.replay", { name: opponent.name }),
+  };
+  return h(
+    "li",
+    h(`span.outcome.${outcome}`, h("b", scoreText(score)), " ", say(`outcome.${outcome}`)),
+    h(
+      "div.row-text",
+      h("div.line", profileLink(opponent), botTag(opponent)),
+      hint(say(...inFormat("profile.when", format, { day: dayText(at) }))),
+    ),
+    fight ? h("a.button.small", link, say("replay.play")) : h("span.tag", say("tag.unlisted")),
+  );
+}
+
+/** @param {string} id */
+function history(id) {
+  /** @type {PastFight[]} */
+  const fights = [];
+  /** @type {Answer<PastFights>} */
+  let page = load(`players/${id}/fights`);
+  for (let number = 1; page.data; number++) {
+    fights.push(...page.data.fights);
+    if (page.data.next === null || number === state.visit.pagesShown) break;
+    page = load(`players/${id}/fights?before=${page.data.next}`);
+  }
+  const showOlder = () => page.data && state.visit.pagesShown++;
+  return panel(
+    say("profile.fights"),
+    h("ul.rows", fights.map(fightRow)),
+    page.data && !fights.length && hint(say("profile.fights.none")),
+    failureHint(page.failure),
+    fights.length > 0 &&
+      page.data?.next !== null &&
+      button("small", showOlder, say("profile.fights.older")),
+  );
+}
+
+/** @param {Profile} profile */
+function ratingPanel({ ratings }) {
+  const values = ratings.map(({ rating }) => rating);
+  const [first, last] = [ratings[0], ratings.at(-1)];
+  if (!last) return panel(say("profile.rating"), hint(say("profile.rating.none")));
+  const label = say("profile.rating.plot", { first: first.rating, last: last.rating });
+  return panel(
+    say("profile.rating"),
+    plot(label, [{ look: "near", values }]),
+    h("p.hint.span", h("span", dayText(first.at)), h("span", dayText(last.at))),
+  );
+}
+
+/** @param {Profile} profile */
+function headToHead({ opponents }) {
+  const rows = opponents.map((met) => [
+    h("th", { scope: "row" }, h("div.line", profileLink(met.opponent), botTag(met.opponent))),
+    tallyCells(met),
+  ]);
+  return panel(
+    say("profile.rivals"),
+    rows.length
+      ? table(["column.opponent", "column.won", "column.lost", "column.drawn"], rows)
+      : hint(say("profile.rivals.none")),
+  );
+}
+
+/** @param {Profile} profile */
+function summary({ player, online, rating, record }) {
+  const figures = [
+    [say("column.rating"), rating ?? "–"],
+    [say("column.won"), record.wins],
+    [say("column.lost"), record.losses],
+    [say("column.drawn"), record.draws],
+  ];
+  return h(
+    "section.card.summary",
+    avatar(player),
+    h(
+      "div.row-text",
+      h("h1", name(player), botTag(player)),
+      hint(online ? say("profile.online") : say("profile.offline")),
+    ),
+    online &&
+      !isMe(player) &&
+      button("primary", () => challenge({ to: player.name }), say("button.challenge")),
+    h(
+      "dl",
+      figures.map(([label, figure]) => h("div", h("dt", label), h("dd", figure))),
+    ),
+  );
+}
+
+/** @param {string} id @returns {import("../../widgets/message.js").Screen} */
+export function profileScreen(id) {
+  /** @type {Answer<Profile>} */
+  const { data, failure } = load(`players/${id}`);
+  if (failure?.status === 404) {
+    return message(say("profile.missing"), say("profile.missing.why"), lobbyLink());
+  }
+  if (!data) return pendingScreen(failure);
+  const body = h(
+    "div.page",
+    isMe(data.player) && ownTabs("you"),
+    summary(data),
+    h("div.columns", h("div.beside", ratingPanel(data), headToHead(data)), history(id)),
+  );
+  return { title: isolated(data.player), body };
+}
+
+export const ownProfileScreen = () => profileScreen(state.account.player?.id ?? "");

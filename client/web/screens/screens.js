@@ -1,0 +1,50 @@
+// Which screen the address and the connection call for.
+
+import { redraw } from "../device/redraw.js";
+import { state } from "../state/state.js";
+import { loading, lobbyLink, message, pendingScreen } from "../widgets/message.js";
+import { say } from "../words/words.js";
+import { fightScreen } from "./fight/fight.js";
+import { gateScreen } from "./frame/gate.js";
+import { inviteScreen } from "./lobby/invite.js";
+import { lobbyScreen } from "./lobby/lobby.js";
+
+/** @typedef {(id: string) => import("../widgets/message.js").Screen} Drawer */
+
+/** @type {Map<string, Drawer>} Those on the way to a fight come with the page, since a clock may be running. */
+const SCREENS = new Map([
+  ["", lobbyScreen],
+  ["invite", inviteScreen],
+  ["fight", fightScreen],
+  ["player", onDemand(async () => (await import("./player/profile.js")).profileScreen)],
+  ["you", onDemand(async () => (await import("./player/profile.js")).ownProfileScreen)],
+  ["leaderboard", onDemand(async () => (await import("./player/ranks.js")).ranksScreen)],
+  ["tells", onDemand(async () => (await import("./player/tells.js")).tellsScreen)],
+  ["settings", onDemand(async () => (await import("./player/settings.js")).settingsScreen)],
+  ["carry", onDemand(async () => (await import("./player/carry.js")).carryScreen)],
+]);
+
+/** @param {() => Promise<Drawer>} fetchDrawer @returns {Drawer} */
+function onDemand(fetchDrawer) {
+  /** @type {Drawer | undefined} */
+  let drawer;
+  // A browser remembers that an import failed, so only a reload tries it again.
+  const failed = () => pendingScreen({ status: 0 }, () => location.reload());
+  return (id) => {
+    if (!drawer) {
+      drawer = () => loading();
+      fetchDrawer()
+        .catch(() => failed)
+        .then((fetched) => {
+          drawer = fetched;
+          redraw();
+        });
+    }
+    return drawer(id);
+  };
+}
+
+export const currentScreen = () =>
+  gateScreen() ??
+  SCREENS.get(state.route.page)?.(state.route.id) ??
+  message(say("load.no_page"), say("load.no_page.why"), lobbyLink());

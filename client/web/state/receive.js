@@ -1,0 +1,30 @@
+// Each type of message, and each type of refusal, belongs to one feature.
+
+import * as account from "./account.js";
+import { whyFailed } from "./answers.js";
+import * as challenges from "./challenges.js";
+import * as fights from "./fights.js";
+import * as lobby from "./lobby.js";
+import { notify } from "./notices.js";
+
+/** @type {Record<string, ((message: any) => void) | undefined>} */
+const HANDLERS = {
+  ...account.handlers,
+  ...challenges.handlers,
+  ...fights.handlers,
+  ...lobby.handlers,
+  error: refused,
+};
+
+/** @type {Record<string, typeof refused | undefined>} */
+const REFUSALS = { ...account.refusals, ...challenges.refusals, ...fights.refusals };
+
+/** @param {import("../wire/protocol.js").Message} message */
+export const receive = (message) => HANDLERS[message.type]?.(message);
+
+/** @param {import("../wire/protocol.js").Error} error */
+function refused(error) {
+  const handle = REFUSALS[error.request ?? ""];
+  if (handle) handle(error);
+  else notify(whyFailed(error));
+}

@@ -1,0 +1,78 @@
+// The life of a connection: hello, the greeting, and then each message as it comes.
+
+import { redraw } from "../device/redraw.js";
+import { connect, listenWith, wake, whenAnswered } from "../wire/connection.js";
+import { followSignInLink, hello, helloRefused, lostToAnotherTab } from "./account.js";
+import { followFight, refreshFight } from "./fights.js";
+import { followLobby } from "./lobby.js";
+import { receive } from "./receive.js";
+import { followReplay } from "./replay.js";
+import { square } from "./square.js";
+import { liveFight, shownFight, state } from "./state.js";
+
+/** @import {Message, Welcome} from "../wire/protocol.js" */
+
+export function startSession() {
+  listenWith({ opened, closed, failed, received, isUrgent });
+  connect();
+}
+
+/** Before each drawing: do what the address, the time and the tab's visibility call for. */
+export function follow() {
+  followSignInLink();
+  followReplay();
+  if (!state.online) return;
+  followLobby();
+  followFight();
+}
+
+/** The device may have slept while the tab was hidden. */
+export function comeBack() {
+  wake();
+  refreshFight();
+}
+
+function opened() {
+  state.line = "open";
+  hello();
+  redraw();
+}
+
+function closed() {
+  Object.assign(state, { online: false, greeting: null });
+  for (const fight of state.fights.values()) fight.open = false;
+  redraw();
+}
+
+/** @param {typeof state.line} status */
+function failed(status) {
+  state.line = status;
+  redraw();
+}
+
+/** @param {Message} message */
+function received(message) {
+  if (message.type === "welcome") welcomed(message);
+  else if (state.greeting && message.type !== "signed_out") state.greeting.push(message);
+  else if (!state.online && message.type === "error") helloRefused(message);
+  else receive(message);
+  redraw();
+}
+
+/** What follows a `welcome` is gathered first, so that no screen is drawn from half of it. @param {Welcome} welcome */
+function welcomed(welcome) {
+  if (lostToAnotherTab()) return connect();
+  /** @type {Message[]} */
+  const news = [];
+  state.greeting = news;
+  whenAnswered(() => {
+    state.greeting = null;
+    square(welcome, news);
+    redraw();
+  });
+}
+
+function isUrgent() {
+  const { waiting, waitingForFriend } = state.challenges;
+  return Boolean(liveFight() || waiting || waitingForFriend || shownFight()?.ending === null);
+}

@@ -1,0 +1,99 @@
+// All that the page knows. Screens are drawn from it, and only `state/` writes the server's part.
+
+/** @import {Answer} from "../wire/api.js" */
+/** @import {Status} from "../wire/connection.js" */
+/** @import * as Wire from "../wire/protocol.js" */
+/** @import {Fight} from "./fight.js" */
+
+/** @typedef {Wire.ChallengeOpened & {deadline: number}} Outgoing */
+/** @typedef {{text: string, until: number, link?: {label: string, href: string}}} Notice */
+
+/** The server tells these afresh after each `welcome`. */
+export const noChallenges = () => ({
+  /** The player's open or direct one. */
+  waiting: /** @type {Outgoing | null} */ (null),
+  invite: /** @type {Outgoing | null} */ (null),
+  incoming: /** @type {Wire.Challenged[]} */ ([]),
+  /** A friend took up the player's invite, and waits. */
+  friendWaiting: /** @type {Wire.ChallengeHeld | null} */ (null),
+  /** The player took up a friend's, and waits. */
+  waitingForFriend: /** @type {Wire.ChallengeHeld | null} */ (null),
+});
+
+/** What the present socket has been asked for. A new one has been asked for nothing. */
+export const nothingFollowed = () => ({
+  lobby: false,
+  fight: /** @type {string | null} */ (null),
+  /** Fights asked for by `watch`, oldest first: their `fight_joined` is not the start of one. */
+  watches: /** @type {Set<string>} */ (new Set()),
+  qr: "",
+});
+
+/** What lasts only while the player stays at one address. */
+export const freshVisit = () => ({
+  /** The part of the screen that is open, such as a question. */
+  unfolded: /** @type {string | null} */ (null),
+  pagesShown: 1,
+  /** When a running replay takes its next step. */
+  replayDue: /** @type {number | null} */ (null),
+  /** Why the fight at this address can't be shown. */
+  refusal: /** @type {Wire.Error | null} */ (null),
+  /** The token of a sign-in link, until the player has said whether to use it. */
+  signInToken: "",
+});
+
+export const state = {
+  /** `#/fight/ID` is the page "fight" with that id. The lobby's page is "". */
+  route: { page: "", id: "" },
+  visit: freshVisit(),
+  notice: /** @type {Notice | null} */ (null),
+
+  line: /** @type {Status} */ ("connecting"),
+  /** Whether the present socket has been welcomed, and the state squared with the server. */
+  online: false,
+  /** What has followed a `welcome`, until the server has told all. */
+  greeting: /** @type {Wire.Message[] | null} */ (null),
+  followed: nothingFollowed(),
+  /** What the player asked for, and is to happen once the server has answered. */
+  wishes: { invite: false, forget: false, acceptAfterFight: /** @type {string | null} */ (null) },
+
+  account: {
+    player: /** @type {Wire.PlayerInfo | null} */ (null),
+    token: "",
+    /** The token of the last `hello`. */
+    offered: /** @type {string | null} */ (null),
+    /** A token from another device. It replaces ours only once it has worked. */
+    carried: /** @type {string | null} */ (null),
+    remember: true,
+    /** This lobby's address, as others can reach it. */
+    link: "",
+    localOnly: false,
+    /** What keeps the player out. */
+    barrier: /** @type {"password" | Wire.SignedOut["reason"] | null} */ (null),
+    /** Why the last `hello` was turned away. */
+    refusal: "",
+    nameProblem: "",
+  },
+  challenges: noChallenges(),
+  fights: /** @type {Map<string, Fight>} */ (new Map()),
+  /** The id of the player's own fight, while it lasts. */
+  live: /** @type {string | null} */ (null),
+  taps: { move: /** @type {Wire.Move | null} */ (null), thrownAt: -Infinity, otherAt: -Infinity },
+  lobby: /** @type {Omit<Wire.Lobby, "type">} */ ({
+    online: 0,
+    players: [],
+    challenges: [],
+    fights: [],
+  }),
+  qr: { text: "", rows: /** @type {string[]} */ ([]) },
+  /** What the HTTP routes said, by path. */
+  answers: /** @type {Map<string, Answer<any>>} */ (new Map()),
+};
+
+/** @param {{id: string | null}} who */
+export const isMe = (who) => who.id !== null && who.id === state.account.player?.id;
+
+export const liveFight = () => (state.live && state.fights.get(state.live)) || null;
+
+export const shownFight = () =>
+  (state.route.page === "fight" && state.fights.get(state.route.id)) || null;

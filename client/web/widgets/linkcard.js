@@ -1,0 +1,56 @@
+// A link to hand to another device: as a QR code, and to copy or share.
+
+import { h } from "../device/dom.js";
+import { canShare, copy, share } from "../device/sharing.js";
+import { qrRows } from "../state/lobby.js";
+import { notify } from "../state/notices.js";
+import { state } from "../state/state.js";
+import { say } from "../words/words.js";
+import { button, icon, phrase } from "./parts.js";
+
+const QUIET_ZONE = 4;
+
+/** @param {string} text */
+export function qrCode(text) {
+  const rows = qrRows(text);
+  const runs = rows.flatMap((row, y) =>
+    [...row.matchAll(/1+/g)].map(
+      ({ index, 0: { length } }) => `M${index} ${y}h${length}v1H${index}z`,
+    ),
+  );
+  const size = rows.length + 2 * QUIET_ZONE;
+  const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${size} ${size}`;
+  const label = { role: "img", "aria-label": say("link.qr") };
+  return h("svg.qr", { viewBox, ...label }, h("path", { d: runs.join("") }));
+}
+
+/** @param {string} link */
+export async function copyLink(link) {
+  notify((await copy(link)) ? say("link.copied") : say("link.not_copied", { link }));
+}
+
+/** @param {string} label @param {string} link @param {string} [pitch] words to share it with */
+export const linkField = (label, link, pitch) =>
+  h(
+    "div.link-field",
+    h("input", {
+      readonly: true,
+      value: link,
+      "aria-label": label,
+      onfocus: ({ currentTarget }) => currentTarget.select(),
+    }),
+    button("primary", () => copyLink(link), icon("link"), say("link.copy")),
+    pitch &&
+      canShare() &&
+      button("plain", () => share(pitch, link), icon("share"), say("link.share")),
+  );
+
+export const localOnlyWarning = () =>
+  state.account.localOnly &&
+  h(
+    "p.caution",
+    phrase("link.local_only", {
+      host: h("code", "--host 0.0.0.0"),
+      url: h("code", "--public-url"),
+    }),
+  );

@@ -1,0 +1,46 @@
+// Whole screens that say one thing.
+
+import { h } from "../device/dom.js";
+import { forgetAnswers, whyFailed } from "../state/answers.js";
+import { say } from "../words/words.js";
+import { button, hint, token } from "./parts.js";
+
+/** @import {Child} from "../device/dom.js" */
+/** @import {Failure} from "../wire/api.js" */
+/** @typedef {{title: string, body: Child}} Screen */
+
+/** @param {string} title @param {Child} text @param {Child[]} ways @returns {Screen} */
+export const message = (title, text, ...ways) => ({
+  title,
+  body: h(
+    "section.message",
+    { key: title },
+    token("paper"),
+    h("h1", title),
+    h("p", text),
+    h("div.actions", ...ways),
+  ),
+});
+
+export const lobbyLink = () => h("a.button", { href: "#/" }, say("button.lobby"));
+
+/** @returns {Screen} */
+export const loading = (title = say("load.loading")) => ({
+  title,
+  body: h("div.loading", token("rock"), h("h1", title)),
+});
+
+/** For a screen whose data has not come. @param {Failure} [failure] @param {() => void} [retry] */
+export const pendingScreen = (failure, retry = forgetAnswers) =>
+  failure
+    ? message(
+        say("load.failed"),
+        whyFailed(failure),
+        button("primary", retry, say("button.retry")),
+        lobbyLink(),
+      )
+    : loading();
+
+/** The same, for part of a screen. @param {Failure} [failure] */
+export const failureHint = (failure) =>
+  failure && hint(whyFailed(failure), " ", button("link", forgetAnswers, say("button.retry")));
