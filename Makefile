@@ -10,7 +10,7 @@ run: .venv/run.stamp
 
 # The page's tests need jsdom and axe-core from npm, and skip without them.
 test: .venv/dev.stamp $(if $(shell command -v npm),node_modules/.stamp)
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 check: .venv/dev.stamp node_modules/.stamp bench/server/node_modules/.stamp
 	$(BIN)/ruff check

@@ -1,4 +1,5 @@
 import asyncio
+import os
 
 import pytest
 from hypothesis import settings
@@ -15,6 +16,12 @@ settings.load_profile("seeded")
 def pytest_configure():
     # Or looptime's look for a loop during a plain test would make one that nobody closes.
     asyncio.set_event_loop(None)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    # Many tests wait on a real clock or another process, so a core has room for two.
+    return min(2 * (os.cpu_count() or 1), 8)
 
 
 @pytest.fixture

@@ -2,14 +2,14 @@ import asyncio
 import contextlib
 import json
 import os
-import subprocess
 from dataclasses import asdict
 
 import pytest
 from websockets import ConnectionClosed
 from websockets.asyncio.server import serve
 
-from support.process import THROWDOWN
+from support.commands import pipe, throwdown
+from support.forking import THROWDOWN, launch
 from throwdown.client import messages
 
 PATIENCE = 60
@@ -31,9 +31,7 @@ def run():
     """Runs `throwdown` to its end. A traceback fails the test."""
 
     def run(*arguments, stdin=b""):
-        done = subprocess.run(
-            [THROWDOWN, *map(str, arguments)], input=stdin, capture_output=True, timeout=PATIENCE
-        )
+        done = throwdown(*arguments, stdin=stdin, encoding=None)
         done.lines = done.stdout.decode().splitlines()
         done.errors = done.stderr.decode().splitlines()
         assert b"Traceback" not in done.stderr, done.stderr.decode()
@@ -45,16 +43,23 @@ def run():
 class Command:
     """A running `throwdown`, with both outputs read as one."""
 
-    def __init__(self, process):
-        self.process = process
+    def __init__(self, arguments):
+        (source, self.input), (self._output, sink) = pipe(), pipe()
+        with source, sink:
+            self.process = launch([THROWDOWN, *arguments], stdin=source, stdout=sink, stderr=sink)
         self.lines = []
+        self._reader = asyncio.StreamReader()
+
+    async def listen(self):
+        protocol = asyncio.StreamReaderProtocol(self._reader)
+        await asyncio.get_running_loop().connect_read_pipe(lambda: protocol, self._output)
 
     def type(self, line):
-        self.process.stdin.write(f"{line}\n".encode())
+        self.input.write(f"{line}\n".encode())
 
     async def expect(self, text):
         async with asyncio.timeout(PATIENCE):
-            while line := await self.process.stdout.readline():
+            while line := await self._reader.readline():
                 self.lines.append(line.decode().rstrip())
                 if text in self.lines[-1]:
                     return self.lines[-1]
@@ -62,9 +67,9 @@ class Command:
 
     async def finish(self):
         async with asyncio.timeout(PATIENCE):
-            self.lines += (await self.process.stdout.read()).decode().splitlines()
-            assert not any("Traceback" in line for line in self.lines), self.lines
-            return await self.process.wait()
+            self.lines += (await self._reader.read()).decode().splitlines()
+        assert not any("Traceback" in line for line in self.lines), self.lines
+        return await asyncio.to_thread(self.process.wait, PATIENCE)
 
 
 @pytest.fixture
@@ -72,21 +77,14 @@ async def start():
     commands = []
 
     async def start(*arguments):
-        process = await asyncio.create_subprocess_exec(
-            THROWDOWN,
-            *map(str, arguments),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-        )
-        commands.append(Command(process))
-        return commands[-1]
+        commands.append(command := Command(arguments))
+        await command.listen()
+        return command
 
     yield start
     for command in commands:
-        if command.process.returncode is None:
-            command.process.kill()
-        command.process.stdin.close()
+        command.process.kill()
+        command.input.close()
         await command.finish()
 
 

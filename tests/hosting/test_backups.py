@@ -69,8 +69,8 @@ async def test_a_live_backup_restores_results_tokens_and_fights(server, ann, joi
 
 
 async def test_a_backup_can_be_piped_to_a_new_machine(server, ann, tmp_path):
-    piped = admin(server.db, "backup", "-", text=False)
-    admin(new := tmp_path / "new" / "lobby.db", "restore", "-", input=piped, text=False)
+    piped = admin(server.db, "backup", "-", encoding=None)
+    admin(new := tmp_path / "new" / "lobby.db", "restore", "-", stdin=piped)
     assert dump(new) == dump(server.db)
     assert not [*tmp_path.rglob("*.partial*")]
 

@@ -5,11 +5,12 @@ import os
 import sqlite3
 import subprocess
 import time
-from contextlib import asynccontextmanager, closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, closing, suppress
 from urllib.error import HTTPError
 
+from support.forking import THROWDOWN, launch
 from support.players import Player, play_round, start_fight
-from support.process import THROWDOWN
 
 SOAK = bool(os.environ.get("SOAK"))
 
@@ -19,10 +20,31 @@ def sized(quick, soak):
     return soak if SOAK else quick
 
 
-def throwdown(*arguments, env=None, before=(), **options):
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
-    command = [*before, THROWDOWN, *map(str, arguments)]
-    return subprocess.run(command, env=os.environ | (env or {}), timeout=60, **options)
+def pipe():
+    reading, writing = os.pipe()
+    return os.fdopen(reading, "rb"), os.fdopen(writing, "wb", buffering=0)
+
+
+def throwdown(*arguments, stdin=b"", stdout=None, encoding="utf-8", before=(), **options):
+    """Runs a command to its end, on pipes. With no `encoding`, its outputs are bytes."""
+    (source, feed), (out, out_end), (err, err_end) = pipe(), pipe(), pipe()
+    command = [*before, THROWDOWN, *arguments]
+    with source, out_end, err_end:
+        process = launch(command, stdin=source, stdout=stdout or out_end, stderr=err_end, **options)
+    with out, err, ThreadPoolExecutor() as threads:
+        threads.submit(_feed, feed, stdin)
+        outputs = threads.map(lambda stream: stream.read(), (out, err))
+        try:
+            status = process.wait(60)
+        finally:
+            process.kill()
+        outputs = [each.decode(encoding) if encoding else each for each in outputs]
+    return subprocess.CompletedProcess(command, status, *outputs)
+
+
+def _feed(stream, data):
+    with stream, suppress(BrokenPipeError):
+        stream.write(data)
 
 
 def admin(db, *arguments, **options):

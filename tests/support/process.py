@@ -1,28 +1,37 @@
 """A real `throwdown serve` on loopback."""
 
+import atexit
 import contextlib
 import json
-import os
 import signal
 import socket
-import subprocess
-import sysconfig
+import sys
 import time
 import urllib.request
+from collections import deque
+from os import devnull
 from pathlib import Path
 
-# CI points this at the installed wheel.
-THROWDOWN = os.environ.get("THROWDOWN_COMMAND") or str(
-    Path(sysconfig.get_path("scripts")) / "throwdown"
-)
+from support.forking import THROWDOWN, launch
 
 _http = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+_reserved = deque()
+atexit.register(lambda: [holder.close() for holder in _reserved])
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """On Linux it stays reserved, so that no parallel test gets it, even between restarts.
+
+    A socket that is bound but not listening refuses callers, and lets a server bind beside it.
+    """
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    port = holder.getsockname()[1]
+    _reserved.append(holder)
+    if len(_reserved) > (50 if sys.platform == "linux" else 0):
+        _reserved.popleft().close()
+    return port
 
 
 class ServerProcess:
@@ -39,14 +48,14 @@ class ServerProcess:
 
     def start(self, *flags):
         command = [*self._command, "serve", "--port", str(self.port), "--db", self.db, *flags]
-        with self.log.open("ab") as log:
-            self.process = subprocess.Popen(command, stdout=log, stderr=log)
+        with self.log.open("ab") as log, Path(devnull).open() as nothing:
+            self.process = launch(command, stdin=nothing, stdout=log, stderr=log)
         deadline = time.monotonic() + 60
         while self.process.poll() is None and time.monotonic() < deadline:
             with contextlib.suppress(OSError):
                 self.get("healthz")
                 return self
-            time.sleep(0.02)
+            time.sleep(0.01)
         raise AssertionError(f"the server did not come up:\n{self.log.read_text()}")
 
     def stop(self, how=signal.SIGKILL):
