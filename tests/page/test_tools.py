@@ -43,10 +43,8 @@ def test_unused_sentences_and_incomplete_plurals_are_found():
 
 def test_the_index_gets_its_words_and_only_the_first_loads_modules(tmp_path):
     modules = {"main.js": 'import { a } from "./a.js";', "a.js": 'const b = import("./b.js");'}
-    old = (
-        '<p data-words="k">?</p><i data-words="k" title="?">'
+    old = '<p data-words="k">?</p><i data-words="k" title="?">'
     old += '<link rel="modulepreload" href="">\n'
-    )
     new = generate.filled_index(old, first_load(modules), {"k": "A & B"})
     assert new == old.replace("?", "A &amp; B").replace('href=""', 'href="a.js"')
 
