@@ -1,20 +1,30 @@
 """`throwdown arena`"""
 
-import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from .bot_options import DEFAULT_MEMORY, Memory, MoveClock, chosen_limits
 from .failure import fail
+from .player_options import warn
 
 if TYPE_CHECKING:
-    from ..bots.arena import Standing
+    from ..bots.arena.entrant import Entrant, Fault
+    from ..bots.arena.round_robin import Terms
+    from ..bots.arena.standings import Results
+
+_INTERRUPTED = 130
 
 
 def arena(
     entrants: Annotated[
-        list[str], typer.Argument(help="Two or more: a bot's name, FILE.py or FILE.py:Class.")
+        list[str],
+        typer.Argument(
+            help="Two or more: a bot's name, FILE.py, FILE.py:Class, FILE.js, run:COMMAND, "
+            "or a folder with a file or a sub-folder for each."
+        ),
     ],
     rounds: Annotated[int, typer.Option(min=1, max=10_000, help="Rounds in a match.")] = 1000,
     matches: Annotated[int, typer.Option(min=1, help="Matches for each pair.")] = 10,
@@ -22,64 +32,103 @@ def arena(
         int | None,
         typer.Option(min=0, max=2**32 - 1, help="Repeat a run exactly.", show_default=False),
     ] = None,
+    move_clock: MoveClock = 10,
+    memory: Memory = DEFAULT_MEMORY,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=256, help="Matches at once. The default is one a core.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")] = False,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the standings for a spreadsheet.")
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a page with tables and plots.")
+    ] = None,
 ) -> None:
-    """Play bots against each other, and show each one's net wins a match."""
-    import json
-    from contextlib import redirect_stdout
-    from dataclasses import asdict
+    """Play bots against each other, and show each one's net wins a match.
 
-    from ..bots.outsider import BrokenBotError
-    from ..bots.registry import UnknownBotError
+    A bot that breaks is set aside, and the status is then 1. Ctrl-C shows the standings so far.
+    """
+    from ..bots.arena.reports import data, page
+    from ..bots.arena.round_robin import Terms
+    from ..game.text import printable
     from .cross_table import print_cross_table
 
-    if len(entrants) < 2:
+    terms = Terms(rounds, matches, seed, chosen_limits(move_clock, memory))
+    wanted = ((csv, data.as_csv), (html, page.as_html))
+    reports = [(file, render) for file, render in wanted if file]
+    for file, _ in reports:
+        _check_writable(file)
+    results, status = _hold(_entries(entrants), terms, jobs)
+    if results.complete and not results.faults and len(results.standings) < 2:
         fail("the arena needs two or more entrants, as in: throwdown arena my_bot.py watcher", 2)
-    try:
-        # An outsider's debugging prints must not end up in the results.
-        with redirect_stdout(sys.stderr):
-            standings = _hold_tournament(entrants, rounds, matches, seed)
-    except UnknownBotError as error:
-        fail(f"{error}, or give FILE.py", 2)
-    except BrokenBotError as error:
-        fail(error)
+    for file, render in reports:
+        try:
+            file.write_text(render(results), "utf-8", "replace", newline="")
+        except OSError as error:
+            warn(f"cannot write {file}: {error.strerror}")
+            status = status or 1
     if as_json:
-        settings = {"rounds": rounds, "matches": matches, "seed": seed}
-        typer.echo(json.dumps({**settings, "standings": [asdict(row) for row in standings]}))
+        typer.echo(data.as_json(results))
     else:
-        print_cross_table(standings, rounds, matches)
+        print_cross_table(results)
+    for fault in results.faults:
+        warn(printable(f"set aside: {fault.cause}"))
+    raise typer.Exit(status or int(bool(results.faults)))
 
 
-def _hold_tournament(
-    specs: list[str], rounds: int, matches: int, seed: int | None
-) -> "list[Standing]":
+def _check_writable(file: Path) -> None:
+    """Before the matches, which may take a while."""
+    try:
+        existed = file.exists()
+        file.open("a").close()
+        if not existed:
+            file.unlink()
+    except OSError as error:
+        fail(f"cannot write {file}: {error.strerror}", 2)
+
+
+def _entries(specs: list[str]) -> "list[Entrant | Fault]":
+    from ..bots.arena.entries import enter
+    from ..bots.registry import UnknownBotError
+    from ..game.text import printable
+
+    try:
+        found = list(enter(specs))
+    except UnknownBotError as error:
+        fail(f"{error}, or give FILE.py, FILE.js, run:COMMAND or a folder", 2)
+    if left_out := [str(entry) for entry in found if isinstance(entry, Path)]:
+        warn(printable(f"left out, as neither .py nor .js: {', '.join(left_out)}"))
+    return [entry for entry in found if not isinstance(entry, Path)]
+
+
+def _hold(
+    entries: "list[Entrant | Fault]", terms: "Terms", jobs: int | None
+) -> "tuple[Results, int]":
+    """With the status to leave with, if it was cut short."""
     import asyncio
-    import math
-    import random
-    import signal
 
-    import numpy as np
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from ..bots.arena import enter, round_robin
+    from ..bots.arena.round_robin import RoundRobin
+    from ..bots.arena.workers import WorkerLostError, hire
 
-    if seed is not None:
-        # The generators that outsiders reach for.
-        random.seed(seed)
-        np.random.seed(seed)
-    entrants = enter(specs, seed)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    console = Console(stderr=True)
-    with Progress(
-        *columns, console=console, transient=True, disable=not sys.stderr.isatty()
-    ) as bar:
-
-        def quit_now(*_: object) -> None:
-            # asyncio would wait for an outsider's endless loop, and there is nothing to save.
-            bar.stop()
-            os._exit(130)
-
-        signal.signal(signal.SIGINT, quit_now)
-        task = bar.add_task("Matches", total=math.comb(len(entrants), 2) * matches)
-        return asyncio.run(round_robin(entrants, rounds, matches, lambda: bar.advance(task)))
+    bar = Progress(
+        *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    )
+    task = bar.add_task("Matches", total=None)
+    round_robin = RoundRobin(
+        entries, terms, lambda played, total: bar.update(task, completed=played, total=total)
+    )
+    status = 0
+    try:
+        with bar:
+            asyncio.run(round_robin.run(hire(jobs, lambda line: print(line, file=sys.stderr))))
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    except (WorkerLostError, OSError) as error:
+        warn(f"stopped early: {error}")
+        status = 1
+    return round_robin.results(), status

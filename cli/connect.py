@@ -5,12 +5,16 @@ from typing import Annotated
 import typer
 
 from . import player_options as shared
+from .bot_options import DEFAULT_MEMORY, Memory, MoveClock, chosen_limits
 from .failure import fail
 
 
 def connect(
     file: Annotated[
-        str, typer.Argument(metavar="FILE.py", help="Your bot. FILE.py:Class picks one of several.")
+        str,
+        typer.Argument(
+            metavar="BOT", help="FILE.py, FILE.py:Class, FILE.js, run:COMMAND or a folder."
+        ),
     ],
     url: Annotated[
         str,
@@ -32,11 +36,13 @@ def connect(
     ] = None,
     password: shared.Password = None,
     token: shared.Token = None,
+    move_clock: MoveClock = 0,
+    memory: Memory = DEFAULT_MEMORY,
 ) -> None:
     """Put your own bot into a lobby. Its code runs only on this machine.
 
-    It accepts every challenge sent to it, until Ctrl-C. Given an opponent, it fights once and
-    leaves, unless --fights asks for more.
+    It accepts every challenge sent to it, until Ctrl-C, which resigns any fight. Given an opponent,
+    it fights once and leaves, unless --fights asks for more.
 
     \b
     Examples:
@@ -44,16 +50,24 @@ def connect(
       throwdown connect copycat.py localhost --bot markov --rounds 200 --fights 5
     """
     import asyncio
+    import secrets
+    import signal
+    from contextlib import closing, suppress
     from dataclasses import replace
 
-    from ..bots.outsider import BrokenBotError, load_entrant
-    from ..client import ClientError
+    from ..bots.arena.conventions.loading import pick_one
+    from ..bots.arena.entrant import Assignment, BrokenBotError
+    from ..bots.arena.entries import enter_one
+    from ..bots.arena.processes.fighter import BotProcess, bots_in
+    from ..bots.arena.processes.launchers import Launcher, new_launcher
+    from ..client import ClientError, FightView
     from ..client.address import parse_address
     from ..client.bot_runner import BotRunner
     from ..client.identity import TokenFile
     from ..client.sign_in import Login, sign_in
+    from ..game.scoring import MAX_ROUNDS
 
-    async def run() -> None:
+    async def run(launcher: Launcher) -> None:
         address = replace(parse_address(url), fight=None)
         format_ = shared.chosen_format(first_to, rounds)
         opening = shared.chosen_opening(
@@ -61,16 +75,31 @@ def connect(
         )
         if (first_to or rounds) and not opening:
             fail("--first-to and --rounds need --bot, --challenge or --anyone.", 2)
-        entrant = load_entrant(file)
+        limits, given = chosen_limits(move_clock, memory), enter_one(file)
+        entrant, *others = bots = await bots_in(given, launcher, limits)
+        if others:
+            fail(f"{given.place()}: {pick_one(given, [each.name for each in bots])}")
+
+        def seat(fight: FightView) -> BotProcess:
+            most = getattr(fight.format, "rounds", MAX_ROUNDS)
+            assignment = Assignment(entrant, most, secrets.randbits(32), limits)
+            return BotProcess(launcher, assignment, lambda line: typer.echo(line, err=True))
+
         bot_name = entrant.name if name is None else name
         saved = TokenFile.of(address.server, bot_name)
         login = Login(password, token and token.strip(), bot_name, bot=True)
         login = await sign_in(address.url, login, saved, shared.warn)
         async with login.client(address.url) as client:
-            runner = BotRunner(client, entrant.build, opening, shared.say)
+            runner = BotRunner(client, seat, opening, shared.say)
+            if task := asyncio.current_task():
+                with suppress(NotImplementedError):  # on Windows
+                    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
             await runner.run(fights or (1 if opening else None))
 
     try:
-        asyncio.run(run())
+        with closing(new_launcher()) as launcher:
+            asyncio.run(run(launcher))
+    except asyncio.CancelledError:
+        raise typer.Exit(128 + signal.SIGTERM) from None
     except (BrokenBotError, ClientError) as error:
         fail(shared.explain(error, password))

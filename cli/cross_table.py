@@ -7,49 +7,100 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..bots.arena import NetWins, Standing
+from ..bots.arena.reports import wording
+from ..bots.arena.standings import NetWins, Results
+from ..game.text import printable
 
 Column = list[Text]  # the heading, then a cell for each standing
 _GAP = 2
+# With more entrants, a pairing gets one character.
+_MOST_WITH_FIGURES = 16
 
 
-def print_cross_table(standings: Sequence[Standing], rounds: int, matches: int) -> None:
-    """Columns that don't fit go into further tables, so that no figure is cut short."""
-    console = Console(highlight=False)
-    sign = "±" if console.encoding.startswith("utf") else "+-"
+def print_cross_table(results: Results) -> None:
+    standings = results.standings
+    if not standings:
+        return
+    console = Console(highlight=False, markup=False, emoji=False)
+    plus_minus, about = ("±", "≈") if console.encoding.startswith("utf") else ("+-", "~")
 
-    def column(heading: str, results: Sequence[NetWins | None]) -> Column:
-        return [Text(heading), *(_cell(result, sign) for result in results)]
+    def text(words: str, style: str = "") -> Text:
+        encoded = printable(words).encode(console.encoding, "replace")
+        return Text(encoded.decode(console.encoding), style=style)
 
-    names = [Text(), *(Text(row.name, style="bold") for row in standings)]
-    columns = [column("overall", [row.overall for row in standings])]
-    columns += [
-        column(rival.name, [row.against.get(rival.name) for row in standings])
-        for rival in standings
+    def figures(heading: str, column: Sequence[NetWins | None]) -> Column:
+        cells = (
+            Text(wording.figure(each, plus_minus) if each else "-", _style(results, each))
+            for each in column
+        )
+        return [text(heading), *cells]
+
+    digits = len(str(len(standings)))
+    names = [Text()] + [
+        Text(f"{about if row.luck else ' '}{rank:{digits}} ") + text(row.name, "bold")
+        for rank, row in enumerate(standings, 1)
     ]
-    basis = f"mean of {matches} matches {sign} standard error" if matches > 1 else "one match"
-    console.print(f"Each row's net wins in {rounds:,} round{'s' * (rounds > 1)}, {basis}")
+    overall = figures("overall", [row.overall if row.against else None for row in standings])
+    console.print(wording.basis(results, plus_minus))
+    if len(standings) <= _MOST_WITH_FIGURES:
+        against = [
+            figures(rival.name, [row.against.get(rival.name) for row in standings])
+            for rival in standings
+        ]
+        _print_columns(console, names, [overall, *against])
+    else:
+        _print_grid(console, results)
+        sources = [Text("source"), *(text(row.source, "dim") for row in standings)]
+        _print_table(console, [names, overall, sources], figures=1)
+    if any(row.luck for row in standings):
+        console.print(f"\n{about} {wording.LUCK}")
+
+
+def _print_columns(console: Console, names: Column, columns: list[Column]) -> None:
+    """Those that don't fit go into further tables, so that no figure is cut short."""
     while columns:
         shown = [names, columns.pop(0)]
         while columns and sum(map(_width, (*shown, columns[0]))) <= console.width:
             shown.append(columns.pop(0))
-        table = Table(box=None, pad_edge=False)
-        for heading, *_ in shown:
-            table.add_column(heading, justify="right" if heading else "left", overflow="fold")
-        for row in list(zip(*shown, strict=True))[1:]:
-            table.add_row(*row)
-        console.print("", table)
+        _print_table(console, shown, figures=len(shown) - 1)
 
 
-def _cell(result: NetWins | None, sign: str) -> Text:
-    """Coloured where the lead is more than two standard errors."""
+def _print_table(console: Console, columns: list[Column], figures: int) -> None:
+    """The columns of figures follow the first."""
+    table = Table(box=None, pad_edge=False)
+    for index, column in enumerate(columns):
+        if 0 < index <= figures:
+            least = max(cell_len(cell.plain) for cell in column[1:])
+            table.add_column(column[0], justify="right", overflow="fold", min_width=least)
+        else:
+            table.add_column(column[0], overflow="fold")
+    for row in list(zip(*columns, strict=True))[1:]:
+        table.add_row(*row)
+    console.print("", table)
+
+
+def _print_grid(console: Console, results: Results) -> None:
+    """Rank against rank, in groups of five."""
+    standings = results.standings
+    groups = [standings[start : start + 5] for start in range(0, len(standings), 5)]
+    heading = "".join(f"{5 * number + 1:<6}" for number in range(len(groups)))
+    console.print("\nRank against rank: + won, - lost, . within luck\n")
+    console.print(f"     {heading}".rstrip(), style="bold", no_wrap=True)
+    for rank, row in enumerate(standings, 1):
+        line = Text(f"{rank:3} ")
+        for group in groups:
+            line.append(" ")
+            for rival in group:
+                result = row.against.get(rival.name)
+                style = _style(results, result)
+                line.append({"green": "+", "red": "-", "": "."}.get(style, " "), style)
+        console.print(line, no_wrap=True)
+
+
+def _style(results: Results, result: NetWins | None) -> str:
     if result is None:
-        return Text("-", style="dim")
-    if result.standard_error is None:
-        return Text(f"{result.mean:+.1f}")
-    clear = abs(result.mean) > 2 * result.standard_error
-    style = ("green" if result.mean > 0 else "red") if clear else ""
-    return Text(f"{result.mean:+.1f} {sign} {result.standard_error:.1f}", style=style)
+        return "dim"
+    return ("green" if result.mean > 0 else "red") if results.beyond_luck(result) else ""
 
 
 def _width(column: Column) -> int:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, suppress
 
 from ..game.protocol import messages
 from ..game.rules import Fighter
@@ -11,6 +12,8 @@ from .fight_view import FightView
 from .notices import Disconnected, Event, RoundRestarted, SealMismatch
 from .opening import Opening, Search
 
+_LEAVING_SECONDS = 3
+
 
 class BotRunner:
     """Accepts direct challenges in the order they came, and else looks for its opening's fight."""
@@ -18,7 +21,7 @@ class BotRunner:
     def __init__(
         self,
         client: Client,
-        build: Callable[[], Fighter],
+        build: Callable[[FightView], AbstractContextManager[Fighter]],
         opening: Opening | None,
         say: Callable[[str], None],
     ) -> None:
@@ -28,11 +31,34 @@ class BotRunner:
         self._search = opening and Search(client, opening)
         self._say = say
         self._seated: tuple[FightView, Fighter] | None = None
+        self._seat = ExitStack()
         self._challenges: list[str] = []
         self._accepting: str | None = None
 
     async def run(self, fights: int | None) -> None:
-        """Returns after that many fights. A bot that raises resigns, and its error is raised."""
+        """Returns after that many fights. If its bot raises or it is cancelled, it resigns."""
+        with self._seat:
+            try:
+                await self._fight(fights)
+            except asyncio.CancelledError:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._leave(), _LEAVING_SECONDS)
+                raise
+
+    async def _leave(self) -> None:
+        """The pong comes after any fight that the lobby has only just begun for us."""
+        if self._free and not await self._client.ping():
+            return
+        resigned = not self._free and await self._client.resign()
+        async for event in self._client:
+            if isinstance(event, messages.FightJoined):
+                resigned = await self._client.resign()
+            elif self._free and (resigned or isinstance(event, messages.Pong)):
+                break
+        if resigned:
+            self._say("Resigned, so that nobody waits out the clock.")
+
+    async def _fight(self, fights: int | None) -> None:
         fought = 0
         async for event in self._client:
             if isinstance(event, messages.FightEnded) and event.fight in self._client.fights:
@@ -40,6 +66,7 @@ class BotRunner:
                 self._say(
                     " ".join([*wording.aftermath(fight, event), wording.result(fight, event)])
                 )
+                self._seat.close()
                 fought += 1
                 if fought == fights:
                     return
@@ -73,7 +100,8 @@ class BotRunner:
         try:
             if not self._seated or self._seated[0] is not fight:
                 self._say(wording.matchup(fight))
-                self._seated = fight, self._build()
+                self._seat.close()
+                self._seated = fight, self._seat.enter_context(self._build(fight))
             async with clock:
                 move = await self._seated[1].choose_move(fight.exchanges)
         except Exception:

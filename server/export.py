@@ -3,10 +3,10 @@
 import csv
 import io
 import json
-import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
+from ..game.text import spreadsheet_text
 from .store.admin import Result
 from .store.rows import format_columns
 
@@ -16,21 +16,13 @@ COLUMNS = (
     *("winner", "reason", "stopped"),
 )
 
-# Where a spreadsheet would see a formula, a number, a date or a truth value. Some split cells at
-# semicolons, whatever the quotes say.
-_NOT_TEXT = re.compile(
-    r"""^(?= [\W\d_] | (true|false)$ | (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\W*\d )
-    | (?<=;)(?=[\s"]*[-=+@])""",
-    re.IGNORECASE | re.VERBOSE,
-)
-
 
 def csv_lines(results: Iterable[Result]) -> Iterator[str]:
     # Without the byte order mark, Excel garbles every name that is not ASCII.
     yield "\ufeff" + _csv_line(COLUMNS)
     for row in map(_row, results):
         for name in ("name0", "name1"):
-            row[name] = _NOT_TEXT.sub("'", str(row[name]))
+            row[name] = spreadsheet_text(str(row[name]))
         yield _csv_line(row.values())
 
 

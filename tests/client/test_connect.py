@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from throwdown.client import Client
 from throwdown.client import messages as m
 
@@ -87,3 +89,18 @@ def test_the_python_example_plays_its_fight(server):
     example = [sys.executable, EXAMPLES / "copycat_client.py", server.url]
     mine, theirs = subprocess.check_output(example, text=True, timeout=60).split()[-2].split("-")
     assert int(mine) + int(theirs) in (9, 10)
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+async def test_stopping_a_bot_in_mid_thought_resigns_its_fight(server, start, until, tmp_path, how):
+    server.start()
+    file = tmp_path / "slow.py"
+    file.write_text("import time\ndef player(prev_play):\n    print('hmm')\n    time.sleep(99)\n")
+    bot = await start("connect", file, server.url)
+    await bot.expect("in the lobby")
+    async with Client(server.url) as ann:
+        await ann.challenge(to="slow")
+        await bot.expect("hmm")
+        bot.process.send_signal(how)
+        assert (await until(ann, m.FightEnded)).reason == "resigned"
+    assert await bot.finish() == 128 + how

@@ -1,0 +1,112 @@
+"""A Python bot's own process.
+
+It answers in lines: first the names of the file's bots as JSON, then a move for each line that it
+reads. That line has the rounds since the last one, as in `rp ss`. Its last word may be a fault.
+"""
+
+import asyncio
+import inspect
+import json
+import os
+import pickle
+import random
+import signal
+import sys
+import traceback
+from collections.abc import Awaitable
+from contextlib import suppress
+from pathlib import Path
+from types import FrameType
+from typing import NoReturn
+
+import numpy.random
+
+from ....game.history import EXCHANGES, History
+from ....game.rules import Exchange
+from ..conventions.loading import load
+from ..entrant import Assignment
+from . import blame
+
+FAULT = "!"
+# Has the bot say where it is, and stop.
+WHERE_SIGNAL = getattr(signal, "SIGUSR1", signal.SIGTERM)
+ROUND_CODES = {exchange: exchange.mine[0] + exchange.theirs[0] for exchange in EXCHANGES.values()}
+_ROUNDS = {code.encode(): exchange for exchange, code in ROUND_CODES.items()}
+
+
+class Host:
+    def __init__(self, assignment: Assignment) -> None:
+        """Takes the standard streams for itself. The bot reads nothing, and prints to stderr."""
+        self._assignment = assignment
+        self._questions = os.fdopen(os.dup(0), "rb")
+        self._answers = os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        sys.stdin = os.fdopen(0)
+        sys.stdout = sys.stderr = os.fdopen(2, "w", 1, "utf-8", "backslashreplace")
+
+    def run(self, file: Path) -> NoReturn:
+        signal.signal(WHERE_SIGNAL, self._say_where)
+        random.seed(self._assignment.seed)
+        numpy.random.seed(self._assignment.seed)
+        asyncio.run(self._serve(file))
+        os._exit(0)
+
+    async def _serve(self, file: Path) -> None:
+        reserve = bytes(2**22)  # Room to report in, once the bot has used all other memory.
+        try:
+            builders = load(self._assignment, file)
+            self._answer(json.dumps(list(builders)))
+            choose = None
+            rounds: list[Exchange] = []
+            for question in self._questions:
+                rounds += map(_ROUNDS.__getitem__, question.split())
+                choose = choose or next(iter(builders.values()))()
+                move = choose(History(rounds))
+                if inspect.isawaitable(move):
+                    move = await self._unless_asked_again(move)
+                self._answer(str(move))
+        except BaseException as error:
+            del reserve
+            self._give_up(blame.for_error(self._assignment.entrant, error))
+
+    async def _unless_asked_again(self, move: Awaitable[object]) -> object:
+        """A lobby goes on to the next round when its clock runs out, and ignores this answer."""
+        loop = asyncio.get_running_loop()
+        try:
+            async with asyncio.timeout(None) as patience:
+
+                def interrupt() -> None:
+                    loop.remove_reader(self._questions)
+                    patience.reschedule(0)
+
+                with suppress(NotImplementedError):
+                    loop.add_reader(self._questions, interrupt)
+                return await move
+        except TimeoutError:
+            if not patience.expired():  # pyright: ignore[reportPossiblyUnboundVariable]
+                raise
+        finally:
+            with suppress(NotImplementedError):
+                loop.remove_reader(self._questions)
+
+    def _answer(self, line: str) -> None:
+        self._answers.write(f"{line}\n".encode())
+        self._answers.flush()
+
+    def _say_where(self, _signal: int, frame: FrameType | None) -> None:
+        places = [(each.filename, each.lineno) for each in traceback.extract_stack(frame)]
+        self._give_up(blame.last_place(self._assignment.entrant, places))
+
+    def _give_up(self, fault: str) -> NoReturn:
+        with suppress(Exception):
+            sys.stdout.flush()
+        self._answer(FAULT + json.dumps(fault))
+        os._exit(1)
+
+
+if __name__ == "__main__":
+    # Unbuffered, or it would swallow the first question.
+    with open(0, "rb", buffering=0, closefd=False) as stdin:
+        given = pickle.loads(bytes.fromhex(stdin.readline().decode()))
+    Host(given).run(given.entrant.file)
