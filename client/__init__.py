@@ -4,7 +4,8 @@ from ..game.protocol import messages
 from .client import Client
 from .errors import ClientError, RefusedError, UnreachableError
 from .fight_view import FightView
-from .notices import Disconnected, Event, RoundRestarted, SealMismatch
+from .notices import Disconnected, Event, RoundRestarted, SealMismatch, ThrowOverruled
+from .unknown import UnknownFormat
 
 __all__ = [
     "Client",
@@ -15,6 +16,8 @@ __all__ = [
     "RefusedError",
     "RoundRestarted",
     "SealMismatch",
+    "ThrowOverruled",
+    "UnknownFormat",
     "UnreachableError",
     "messages",
 ]

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from typing import Self
 
 from ..game.protocol import requests
-from ..game.protocol.messages import Account, Error, FightJoined, PlayerInfo, Welcome
+from ..game.protocol.messages import Account, Error, FightJoined, PlayerInfo, Pong, Welcome
 from ..game.rules import Move
 from .address import parse_address
-from .connection import Connection
-from .fight_view import FightMessage, FightView, TrackedFight
-from .notices import Disconnected, Event, Notice
+from .connection import Connection, ThrowAnswered
+from .fight_view import FightView
+from .notices import Disconnected, Event, Notice, ThrowOverruled
+from .tracked_fight import FightMessage, TrackedFight
 
 
 class Client:
@@ -56,14 +57,17 @@ class Client:
         return self
 
     async def __anext__(self) -> Event:
-        if self._notices:
-            return self._notices.popleft()
-        event = self._last_word or await self._connection.inbox.get()
-        if isinstance(event, Exception):
-            self._last_word = event
-            raise event
-        await self._follow(event)
-        return event
+        while not self._notices:
+            event = self._last_word or await self._connection.inbox.get()
+            if isinstance(event, Exception):
+                self._last_word = event
+                raise event
+            if not isinstance(event, ThrowAnswered):
+                await self._follow(event)
+                return event
+            if fight := self._fights.get(event.fight):
+                self._notices += fight.note_no_refusal(event.round)
+        return self._notices.popleft()
 
     @property
     def connected(self) -> bool:
@@ -153,7 +157,7 @@ class Client:
 
     async def ping(self) -> bool:
         """Its `Pong` comes after all that the lobby had already said."""
-        return await self._send(requests.Ping())
+        return await self._connection.ping(Pong())
 
     async def _send(self, request: requests.Request) -> bool:
         return await self._connection.send(request)
@@ -172,16 +176,23 @@ class Client:
                 for fight in self._fights.values():
                     fight.pause()
             case FightJoined() if event.fight not in self._fights:
-                self._join(event)
-            # A wrong round is an earlier one, whose throw is already forgotten.
-            case Error(request="throw") if self._fight and event.code != "wrong_round":
-                self._fight.note_refused_throw()
+                await self._track(self._join(event), event)
+            case Error(request="throw") if self._fight:
+                self._fight.note_refused_throw(event.code)
             case _ if isinstance(event, FightMessage) and event.fight in self._fights:
-                self._notices += self._fights[event.fight].follow(event)
+                await self._track(self._fights[event.fight], event)
             case _:
                 pass
 
-    def _join(self, joined: FightJoined) -> None:
+    async def _track(self, fight: TrackedFight, message: FightMessage) -> None:
+        notices = fight.follow(message)
+        self._notices += notices
+        for notice in notices:
+            # If the lobby is honest, its refusal of our throw comes before this ping's answer.
+            if isinstance(notice, ThrowOverruled):
+                await self._connection.ping(ThrowAnswered(fight.id, notice.round))
+
+    def _join(self, joined: FightJoined) -> TrackedFight:
         fight = TrackedFight(joined)
         resumed = self._welcome is not None and self._welcome.fight == fight.id
         if resumed or (fight.seat is not None and fight.id not in self._watching):
@@ -190,6 +201,7 @@ class Client:
             del self._fights[old.id]
             self._watching.discard(old.id)
         self._fights[fight.id] = fight
+        return fight
 
     async def _catch_up(self, welcome: Welcome) -> None:
         """Watching again also brings the result of a fight that ended while we were away."""

@@ -3,14 +3,15 @@
 import asyncio
 import contextlib
 import random
+from collections import deque
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from websockets import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
 
-from ..game.protocol.messages import PROTOCOL, Delayed, Error, Message, SignedOut, Welcome
-from ..game.protocol.requests import Hello, Request
+from ..game.protocol.messages import PROTOCOL, Delayed, Error, Message, Pong, SignedOut, Welcome
+from ..game.protocol.requests import Hello, Ping, Request
 from .address import Address
 from .errors import RefusedError, UnreachableError, unreachable
 from .notices import Disconnected
@@ -40,17 +41,26 @@ def retry_delays(dice: random.Random) -> Iterator[float]:
         ceiling = min(ceiling * 2, LONGEST_RETRY)
 
 
+@dataclass(frozen=True, slots=True)
+class ThrowAnswered:
+    """Stands for the pong of a ping that the client sent by itself, after a throw."""
+
+    fight: str
+    round: int
+
+
 class Connection:
     """Queues all that arrives. An error in the queue is the last thing in it."""
 
     def __init__(self, address: Address, hello: Hello) -> None:
-        self.inbox = asyncio.Queue[Message | Disconnected | Exception]()
+        self.inbox = asyncio.Queue[Message | Disconnected | ThrowAnswered | Exception]()
         # The one that began the present socket's stay, or None between sockets.
         self.welcome: Welcome | None = None
         self._address = address
         self._hello = hello
         self._socket: ClientConnection | None = None
         self._reader: asyncio.Task[None] | None = None
+        self._pongs_due = deque[Pong | ThrowAnswered]()
 
     async def open(self) -> Welcome:
         """Only this first attempt raises for a server that is down."""
@@ -73,6 +83,12 @@ class Connection:
                 return True
         return False
 
+    async def ping(self, answer: Pong | ThrowAnswered) -> bool:
+        """`answer` is queued in the place of its pong."""
+        if self.welcome:
+            self._pongs_due.append(answer)
+        return await self.send(Ping())
+
     async def _stay_connected(self, socket: ClientConnection) -> None:
         try:
             while True:
@@ -80,6 +96,7 @@ class Connection:
                     async for frame in socket:
                         self._deliver(decode(frame))
                 self.welcome = None
+                self._pongs_due.clear()
                 self.inbox.put_nowait(Disconnected())
                 await socket.close()
                 socket = await self._come_back()
@@ -89,9 +106,11 @@ class Connection:
 
     def _deliver(self, messages: list[Message]) -> None:
         for message in messages:
-            self.inbox.put_nowait(message)
+            asked_for = isinstance(message, Pong) and self._pongs_due
+            self.inbox.put_nowait(self._pongs_due.popleft() if asked_for else message)
             if isinstance(message, SignedOut):
-                raise RefusedError(message.reason, _SIGN_OUTS[message.reason])
+                why = _SIGN_OUTS.get(message.reason, f"You were signed out ({message.reason}).")
+                raise RefusedError(message.reason, why)
 
     async def _come_back(self) -> ClientConnection:
         loop = asyncio.get_running_loop()

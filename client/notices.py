@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..game.protocol.messages import Message
-from ..game.rules import Seat
+from ..game.rules import Move, Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +21,22 @@ class RoundRestarted:
 
 @dataclass(frozen=True, slots=True)
 class SealMismatch:
-    """The move revealed for a seat is not the one that was sealed or thrown. The server lied."""
+    """The server lied about a seat: its move, or a win or a score that the moves don't give."""
 
     fight: str
     round: int
     seat: Seat
 
 
-Notice = Disconnected | RoundRestarted | SealMismatch
+@dataclass(frozen=True, slots=True)
+class ThrowOverruled:
+    """Another throw counted as yours. If you made none elsewhere, the server lied."""
+
+    fight: str
+    round: int
+    thrown: Move
+    counted: Move
+
+
+Notice = Disconnected | RoundRestarted | SealMismatch | ThrowOverruled
 Event = Message | Notice

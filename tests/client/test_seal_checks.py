@@ -1,139 +1,97 @@
 """What the client makes of honest and lying servers."""
 
-from dataclasses import replace
+import json
+from pathlib import Path
 
 import pytest
 
-from throwdown.client import RoundRestarted, SealMismatch
+from throwdown.client import Client, RoundRestarted, SealMismatch, ThrowOverruled, connection
 from throwdown.client import messages as m
-from throwdown.client.fight_view import TrackedFight
-from throwdown.game import Move
-from throwdown.game.seals import seal_of
 
-ROCK, PAPER, SCISSORS = Move
-SALT, NEW_SALT = "a" * 32, "b" * 32
-FIGHTERS = (m.FighterInfo("Ann", False, "A"), m.FighterInfo("Bob", False, "B"))
-JOINED = m.FightJoined("F", 0, FIGHTERS, m.FirstTo(3), (0, 0), [], None)
-STARTED = m.RoundStarted("F", 1, 30)
-RESTARTED = RoundRestarted("F", 1)
+SCENARIOS = json.loads((Path(__file__).parents[1] / "seal_scenarios.json").read_bytes())[
+    "scenarios"
+]
+TOLD = {RoundRestarted: "restarted", ThrowOverruled: "overruled"}
+MARK = m.Delayed("the end of a step")
 
 
-def sealed(seat, move, salt=SALT):
-    return m.Sealed("F", 1, seat, seal_of("F", 1, seat, move, salt))
+@pytest.fixture(autouse=True)
+def quick_retries(monkeypatch):
+    monkeypatch.setattr(connection, "retry_delays", lambda _dice: iter([0]))
 
 
-def revealed(mine, theirs, salt=SALT):
-    return m.Revealed("F", 1, (mine, theirs), (mine and salt, theirs and salt), None, (0, 0))
-
-
-def back_after(mine, theirs, salt=SALT):
-    round_ = m.Round.of("F", 1, (mine, theirs), (mine and salt, theirs and salt))
-    return replace(JOINED, history=[round_])
-
-
-STORIES = {
-    "their seal came first": (
-        [sealed(1, PAPER), ROCK, sealed(0, ROCK), revealed(ROCK, PAPER)],
-        "sealed_first",
-        [],
-    ),
-    "our throw came first": (
-        [ROCK, sealed(1, PAPER), sealed(0, ROCK), revealed(ROCK, PAPER)],
-        "matched",
-        [],
-    ),
-    "their seal never came": ([ROCK, sealed(0, ROCK), revealed(ROCK, PAPER)], "unseen", []),
-    "our throw was too late": ([ROCK, sealed(1, PAPER), revealed(None, PAPER)], "matched", []),
-    "their move was swapped": (
-        [sealed(1, SCISSORS), ROCK, sealed(0, ROCK), revealed(ROCK, PAPER)],
-        "mismatch",
-        [SealMismatch("F", 1, 1)],
-    ),
-    "our move was swapped before it was sealed": (
-        [sealed(1, PAPER), SCISSORS, sealed(0, ROCK), revealed(ROCK, PAPER)],
-        "mismatch",
-        [SealMismatch("F", 1, 0)],
-    ),
-    "our sealed move was called a miss": (
-        [ROCK, sealed(0, ROCK), sealed(1, SCISSORS), revealed(None, SCISSORS)],
-        "mismatch",
-        [SealMismatch("F", 1, 0)],
-    ),
-    "they were sealed again once our throw was known": (
-        [sealed(1, SCISSORS), ROCK, sealed(0, ROCK), sealed(1, PAPER), revealed(ROCK, PAPER)],
-        "mismatch",
-        [RESTARTED, SealMismatch("F", 1, 1)],
-    ),
-    "a drop changed nothing": (
-        [
-            sealed(1, PAPER),
-            ROCK,
-            replace(JOINED, move=ROCK),
-            STARTED,
-            sealed(1, PAPER),
-            sealed(0, ROCK),
-            revealed(ROCK, PAPER),
-        ],
-        "sealed_first",
-        [],
-    ),
-    "a restart came before our throw": (
-        [
-            sealed(1, ROCK),
-            JOINED,
-            STARTED,
-            sealed(1, PAPER, NEW_SALT),
-            ROCK,
-            sealed(0, ROCK, NEW_SALT),
-            revealed(ROCK, PAPER, NEW_SALT),
-        ],
-        "sealed_first",
-        [RESTARTED],
-    ),
-    "a restart lost our throw": (
-        [
-            sealed(1, ROCK),
-            PAPER,
-            JOINED,
-            STARTED,
-            sealed(1, PAPER, NEW_SALT),
-            ROCK,
-            sealed(0, ROCK, NEW_SALT),
-            revealed(ROCK, PAPER, NEW_SALT),
-        ],
-        "sealed_first",
-        [RESTARTED],
-    ),
-    "they missed a restarted round": (
-        [sealed(1, ROCK), JOINED, STARTED, ROCK, sealed(0, ROCK), revealed(ROCK, None)],
-        "matched",
-        [],
-    ),
-    "the reveal came while we were away": (
-        [sealed(1, PAPER), ROCK, back_after(ROCK, PAPER)],
-        "sealed_first",
-        [],
-    ),
-    "their move was swapped while we were away": (
-        [sealed(1, SCISSORS), ROCK, back_after(ROCK, PAPER)],
-        "mismatch",
-        [SealMismatch("F", 1, 1)],
-    ),
-    "we were away for all of a restarted round": (
-        [sealed(1, SCISSORS), ROCK, back_after(None, PAPER, NEW_SALT)],
-        "unseen",
-        [],
-    ),
-}
-
-
-@pytest.mark.parametrize(("steps", "check", "notices"), STORIES.values(), ids=STORIES)
-async def test_a_round_is_judged_by_what_was_seen_before_its_reveal(steps, check, notices):
-    fight, noticed = TrackedFight(JOINED), []
-    for step in [STARTED, *steps]:
-        if isinstance(step, Move):
-            assert fight.can_throw
-            fight.note_throw(step)
+async def act_out(steps, lobby, client, until):
+    events = []
+    for step in steps:
+        if "throw" in step:
+            assert await client.throw(step["throw"])
+        elif "drop" in step:
+            lobby.drop()
+            await until(client, m.Welcome)
         else:
-            noticed += fight.follow(step)
-    assert (fight.checks, noticed) == ({1: check}, notices)
+            await lobby.say(step["hear"], MARK)
+            while (event := await anext(client)) != MARK:
+                events.append(event)
+    return events
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario["name"])
+async def test_an_alarm_is_raised_for_a_lie_and_for_nothing_else(scenario, scripted, until):
+    async with Client(scripted.url) as client:
+        events = await act_out(scenario["steps"], scripted, client, until)
+    checks, expected = client.fights["F"].checks, scenario["expect"]
+    alarms = [event.round for event in events if isinstance(event, SealMismatch)]
+    assert min(alarms, default=None) == expected["alarm"]
+    assert not (alarms and scenario["honest"])
+    assert {number for number in checks if checks[number] == "mismatch"} == set(alarms)
+    assert {number: checks[int(number)] for number in expected["checks"]} == expected["checks"]
+    told = [TOLD[type(event)] for event in events if type(event) in TOLD]
+    assert told == expected.get("told", told)
+
+
+@pytest.mark.parametrize(
+    ("name", "notices"),
+    [
+        ("their move is swapped", [SealMismatch("F", 1, 1)]),
+        ("our sealed move is called a miss", [SealMismatch("F", 1, 0)]),
+        ("a round is rewritten on our return", [SealMismatch("F", 1, 1)]),
+        (
+            "their move is sealed again once ours is known",
+            [RoundRestarted("F", 1), SealMismatch("F", 1, 1)],
+        ),
+        (
+            "our move is swapped before it is sealed, and never refused",
+            [ThrowOverruled("F", 1, "scissors", "rock"), SealMismatch("F", 1, 0)],
+        ),
+    ],
+)
+async def test_an_alarm_names_the_seat_that_was_lied_about(name, notices, scripted, until):
+    (steps,) = (each["steps"] for each in SCENARIOS if each["name"] == name)
+    async with Client(scripted.url) as client:
+        events = await act_out(steps, scripted, client, until)
+    assert [event for event in events if not isinstance(event, m.Message)] == notices
+    assert m.Pong() not in events
+
+
+@pytest.mark.parametrize("opponent", ["a bot, who has thrown", "a person, who has not"])
+async def test_two_connections_throwing_at_once_raise_no_alarm(opponent, server, until):
+    server.start()
+    async with Client(server.url) as first, Client(server.url, name="Bob") as bob:
+        if opponent.startswith("a bot"):
+            await first.challenge(bot="statue", first_to=1)
+        else:
+            await first.challenge(to="Bob", first_to=1)
+            await bob.accept((await until(bob, m.Challenged)).challenge)
+            await until(bob, m.RoundStarted)
+        await until(first, m.RoundStarted)
+        async with Client(server.url, token=first.token) as second:
+            await until(second, m.RoundStarted)
+            await first.throw("rock")
+            while not (first.fight.has_thrown(0) or first.fight.result):
+                await anext(first)
+            assert await second.throw("scissors")
+            await bob.throw("paper")
+            overruled = await until(second, ThrowOverruled)
+            assert (overruled.thrown, overruled.counted) == ("scissors", "rock")
+            await second.ping()
+            assert await until(second, m.Pong | SealMismatch) == m.Pong()
