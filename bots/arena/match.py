@@ -1,12 +1,13 @@
 """One match, through the real fight loop."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
 from ...game.events import Event, Revealed
 from ...game.fight import Fight
-from ...game.rules import SEATS, Exchange, Fighter, Move, Seat
+from ...game.rules import SEATS, Fighter, Move, Seat, other
 from ...game.scoring import FixedRounds
 from ..registry import make_bot
 from .entrant import Assignment, BrokenBotError
@@ -38,51 +39,48 @@ async def play_match(
 ) -> Outcome:
     rounds = contenders[0].assignment.rounds
     leads = [0]
-    faults: dict[Seat, str] = {}
+    processes: dict[Seat, _WatchedProcess] = {}
 
     async def record(event: Event) -> None:
         if isinstance(event, Revealed):
             leads.append(event.score[0] - event.score[1])
             # Only now, so that two faults in one round both count, whichever came first.
-            if faults:
-                fight.resign(0)
+            for seat, process in processes.items():
+                if process.fault:
+                    fight.resign(seat)
 
-    with ExitStack() as processes:
+    with ExitStack() as stack:
         fighters: list[Fighter] = []
         for seat in SEATS:
             assignment = contenders[seat].assignment
             if assignment.entrant.built_in:
                 fighters.append(make_bot(assignment.entrant.source, seed=assignment.seed))
                 continue
-            process = BotProcess(launchers[seat], assignment, _limited(contenders[seat], say))
+            lines = _limited(contenders[seat], say)
+            processes[seat] = _WatchedProcess(launchers[seat], assignment, lines)
             try:
-                fighters.append(_Watched(processes.enter_context(process), seat, faults))
+                fighters.append(stack.enter_context(processes[seat]))
             except BrokenBotError as error:
                 return Outcome([], {seat: str(error)})
         fight = Fight("arena", (fighters[0], fighters[1]), FixedRounds(rounds), record)
         await fight.run()
-    if faults:
-        where = f"(round {len(leads) - 1:,} against {{}})"
-        rivals = [contender.assignment.entrant.source for contender in reversed(contenders)]
-        return Outcome([], {s: f"{cause} {where.format(rivals[s])}" for s, cause in faults.items()})
+    faults: dict[Seat, str] = {}
+    for seat, process in processes.items():
+        if process.fault:
+            rival = contenders[other(seat)].assignment.entrant.source
+            faults[seat] = f"{process.fault} (round {len(leads) - 1:,} against {rival})"
     steps = min(rounds, _PLOT_POINTS)
-    return Outcome([leads[rounds * step // steps] for step in range(steps + 1)], {})
+    return Outcome([] if faults else [leads[rounds * n // steps] for n in range(steps + 1)], faults)
 
 
-@dataclass(frozen=True, slots=True)
-class _Watched:
-    """Notes a fault, where the lobby would only count a miss."""
+class _WatchedProcess(BotProcess):
+    """Keeps its fault and lets the round end, where a fight would log a miss and go on."""
 
-    fighter: Fighter
-    seat: Seat
-    faults: dict[Seat, str]
+    fault: BrokenBotError | None = None
 
-    async def choose_move(self, history: Sequence[Exchange]) -> Move:
-        try:
-            return await self.fighter.choose_move(history)
-        except BrokenBotError as error:
-            self.faults[self.seat] = str(error)
-            return Move.ROCK
+    def fail(self, answer: asyncio.Future[Move], fault: BrokenBotError) -> None:
+        self.fault = fault
+        answer.set_result(Move.ROCK)
 
 
 def _limited(contender: Contender, say: Callable[[str], None]) -> Callable[[str], None] | None:

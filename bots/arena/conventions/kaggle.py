@@ -41,8 +41,8 @@ def provide_get_score() -> None:
     vars(parent)["get_score"] = get_score
 
 
-def chooser(agent: Callable[..., object], rounds: int, *, words: bool = True) -> Chooser:
-    """With `words`, it may also name its move."""
+def chooser(agent: Callable[..., object], rounds: int, *, lenient: bool = True) -> Chooser:
+    """Unless `lenient`, only a number is an answer."""
     code = getattr(agent, "__code__", None)
     arguments = code.co_argcount if code else 2
     # Kaggle counts the state before the first round as a step.
@@ -52,15 +52,15 @@ def chooser(agent: Callable[..., object], rounds: int, *, words: bool = True) ->
 
     def step(last: Exchange | None) -> Move:
         nonlocal played, reward
-        observation = Record(remainingOverageTime=60)
+        observation = Record(remainingOverageTime=60, step=0, reward=0)
         if last:
             played, reward = played + 1, reward + gain(*last)
-            observation.update(lastOpponentAction=INDEX[last.theirs])
-        observation.update(step=played, reward=reward)
+            observation.update(step=played, reward=reward, lastOpponentAction=INDEX[last.theirs])
         answer = agent(*(observation, configuration)[:arguments])
-        if isinstance(answer, int | Integral) and 0 <= int(answer) < len(MOVES):
+        if isinstance(answer, (int, Integral)) and 0 <= int(answer) < len(MOVES):
             return MOVES[int(answer)]
-        if words and (move := read_move(answer)):
+        # Kaggle plays rock for no answer, and one of its own agents counts on that.
+        if lenient and (move := Move.ROCK if answer is None else read_move(answer)):
             return move
         raise wrong_answer(agent, answer, "0, 1 or 2")
 

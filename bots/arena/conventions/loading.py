@@ -38,7 +38,6 @@ def load(assignment: Assignment, file: Path) -> Builders:
     if entrant.script is not None:
         return {"": partial(rpscontest.chooser, entrant.script, file)}
     source = file.read_bytes()
-    kaggle.provide_get_score()
     module = _run(source, file)
     if entrant.member:
         return _picked(module, entrant, assignment.rounds)
@@ -104,7 +103,7 @@ def _foreign(module: ModuleType, text: str, rounds: int) -> Builders:
 
 def _on_trial(agent: Callable[..., object], rounds: int) -> Chooser:
     """Kaggle would call any function, but a misspelt `choose_move` must not play blind."""
-    choose = kaggle.chooser(agent, rounds, words=False)
+    choose = kaggle.chooser(agent, rounds, lenient=False)
 
     def choose_move(history: Sequence[Exchange]) -> object:
         try:

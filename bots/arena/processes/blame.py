@@ -48,7 +48,8 @@ def last_place(entrant: Entrant, places: Iterable[tuple[str, int | None]]) -> st
 
 
 def for_exit(entrant: Entrant, status: int, last_words: str) -> str:
-    """`last_words` is the end of a program's standard error."""
+    """`last_words` is the end of its standard error, where a program says why."""
+    last_words = last_words if entrant.command else ""
     line = entrant.file and re.search(rf"{re.escape(entrant.file.name)}:(\d+)", last_words)
     if status == -getattr(signal, "SIGKILL", 9):
         cause = "it closed its output, or was killed"

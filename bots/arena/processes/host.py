@@ -23,6 +23,7 @@ import numpy.random
 
 from ....game.history import EXCHANGES, History
 from ....game.rules import Exchange
+from ..conventions.kaggle import provide_get_score
 from ..conventions.loading import load
 from ..entrant import Assignment
 from . import blame
@@ -39,7 +40,7 @@ class Host:
         """Takes the standard streams for itself. The bot reads nothing, and prints to stderr."""
         self._assignment = assignment
         self._questions = os.fdopen(os.dup(0), "rb")
-        self._answers = os.fdopen(os.dup(1), "wb")
+        self._answers = os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         sys.stdin = os.fdopen(0)
@@ -63,7 +64,7 @@ class Host:
                 rounds += map(_ROUNDS.__getitem__, question.split())
                 choose = choose or next(iter(builders.values()))()
                 move = choose(History(rounds))
-                if inspect.isawaitable(move):
+                if inspect.iscoroutine(move):
                     move = await self._unless_asked_again(move)
                 self._answer(str(move))
         except BaseException as error:
@@ -91,8 +92,7 @@ class Host:
                 loop.remove_reader(self._questions)
 
     def _answer(self, line: str) -> None:
-        self._answers.write(f"{line}\n".encode())
-        self._answers.flush()
+        os.write(self._answers, f"{line}\n".encode())
 
     def _say_where(self, _signal: int, frame: FrameType | None) -> None:
         places = [(each.filename, each.lineno) for each in traceback.extract_stack(frame)]
@@ -109,4 +109,5 @@ if __name__ == "__main__":
     # Unbuffered, or it would swallow the first question.
     with open(0, "rb", buffering=0, closefd=False) as stdin:
         given = pickle.loads(bytes.fromhex(stdin.readline().decode()))
+    provide_get_score()
     Host(given).run(given.entrant.file)

@@ -16,6 +16,7 @@ from multiprocessing.reduction import recv_handle
 from pathlib import Path
 from typing import NoReturn
 
+from ..conventions.kaggle import provide_get_score
 from ..entrant import Assignment
 from .host import Host
 
@@ -27,6 +28,7 @@ def keep(control: "Connection[object, Assignment]") -> None:
     if sys.platform == "linux":
         # Orphans come to this process, even those that left the bot's session.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    provide_get_score()
     gc.freeze()  # A collection in the bot would copy every page that it shares with us.
     while True:
         assignment = control.recv()

@@ -121,7 +121,11 @@ async def test_a_kaggle_agent_gets_the_arguments_that_it_takes(write, play, sour
     assert await play(write("agent.py", source)) == "S"
 
 
-@pytest.mark.parametrize("answer", ["3", "-1", "None"])
+async def test_a_kaggle_agent_that_returns_nothing_plays_rock_as_it_does_there(write, play):
+    assert await play(write("agent.py", "def act(obs, conf): return obs.step or None"), "R") == "RP"
+
+
+@pytest.mark.parametrize("answer", ["3", "-1", "1.0"])
 async def test_a_kaggle_agent_must_answer_with_a_sign(write, play, answer):
     with pytest.raises(BrokenBotError, match=f"line 1: act returned {answer}, not 0, 1 or 2$"):
         await play(write("agent.py", f"def act(obs, conf): return {answer}"))
