@@ -58,7 +58,7 @@ def play(
     from ..client.address import parse_address
     from ..client.sign_in import Login
     from ..server.errors import StartupError
-    from .playing import has_terminal, play_at
+    from .terminal_setup import has_terminal, play_at
 
     format_ = shared.chosen_format(first_to, rounds)
     if url is None and (challenge is not None or invite or token):

@@ -33,7 +33,7 @@ def verify(
     The status is 0 if all is right, 1 if something is wrong, and 2 if nothing could be checked.
     """
     from ..game.text import printable
-    from ..game.verify import first_fault, read_transcript
+    from ..game.transcript_check import first_fault, read_transcript
 
     shown = printable(source)
     try:

@@ -8,7 +8,7 @@ from ..game.protocol import requests
 from ..game.protocol.messages import Account, Error, FightJoined, PlayerInfo, Pong, Welcome
 from ..game.rules import Move
 from .address import parse_address
-from .connection import Connection, ThrowAnswered
+from .connection import LobbyConnection, ThrowAnswered
 from .fight_view import FightView
 from .notices import Disconnected, Event, Notice, ThrowOverruled
 from .tracked_fight import FightMessage, TrackedFight
@@ -35,7 +35,7 @@ class Client:
     ) -> None:
         address = parse_address(url)
         hello = requests.Hello(name, token, password, bot, address.url)
-        self._connection = Connection(address, hello)
+        self._connection = LobbyConnection(address, hello)
         self._notices = deque[Notice]()
         self._last_word: Exception | None = None
         self._welcome: Welcome | None = None

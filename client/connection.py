@@ -13,9 +13,9 @@ from websockets.asyncio.client import ClientConnection, connect
 from ..game.protocol.messages import PROTOCOL, Delayed, Error, Message, Pong, SignedOut, Welcome
 from ..game.protocol.requests import Hello, Ping, Request
 from .address import Address
+from .codec import decode, encode
 from .errors import RefusedError, UnreachableError, unreachable
 from .notices import Disconnected
-from .wire import decode, encode
 
 LONGEST_RETRY = 5.0
 WELCOME_TIMEOUT = 15.0
@@ -49,7 +49,7 @@ class ThrowAnswered:
     round: int
 
 
-class Connection:
+class LobbyConnection:
     """Queues all that arrives. An error in the queue is the last thing in it."""
 
     def __init__(self, address: Address, hello: Hello) -> None:

@@ -21,8 +21,8 @@ from ..notices import Event, RoundRestarted
 from .dialogs import Confirm
 from .hands import draw_hand
 from .plot import draw_plot
-from .session import Session
-from .widgets import GameScreen, Panel, styled
+from .state import GameState
+from .widgets import Drawing, GameScreen, styled
 
 EMOTE_SECONDS = 4
 HURRY_SECONDS = 5
@@ -48,13 +48,13 @@ class FightScreen(GameScreen):
         Binding("q", "quit_game", "Quit"),
     ]
 
-    def __init__(self, session: Session, fight: FightView) -> None:
-        super().__init__(session)
+    def __init__(self, state: GameState, fight: FightView) -> None:
+        super().__init__(state)
         self.fight = fight
         self._restarted: int | None = None
         self._emotes: dict[Seat, tuple[Emote, float]] = {}
         self._score = Digits(wording.score(fight))
-        self._plot = Panel(self._draw_plot, "plot")
+        self._plot = Drawing(self._draw_plot, "plot")
         self._plot.border_title = styled(f"{fight.fighters[fight.seat or 0].name}'s lead")
 
     @property
@@ -65,12 +65,12 @@ class FightScreen(GameScreen):
         near, far = wording.sides(self.fight)
         yield self.top_bar
         with Horizontal(id="ring"):
-            yield Panel(partial(self._draw_corner, near), "near")
-            yield Vertical(self._score, Panel(self._draw_middle, "clash"), id="middle")
-            yield Panel(partial(self._draw_corner, far), "far")
-        yield Panel(self._draw_notes, "notes")
-        yield Panel(self._draw_prompt, "prompt")
-        yield Panel(lambda: styled(self._news(), "bold $warning"), "news")
+            yield Drawing(partial(self._draw_corner, near), "near")
+            yield Vertical(self._score, Drawing(self._draw_middle, "clash"), id="middle")
+            yield Drawing(partial(self._draw_corner, far), "far")
+        yield Drawing(self._draw_notes, "notes")
+        yield Drawing(self._draw_prompt, "prompt")
+        yield Drawing(lambda: styled(self._news(), "bold $warning"), "news")
         yield self._plot
         yield Footer(compact=True)
 
@@ -89,12 +89,12 @@ class FightScreen(GameScreen):
             "resign": self._playing,
             "leave": not self._playing,
             "rematch": mine and not self._playing,
-            "emote": mine and self.session.place is not None,
+            "emote": mine and self.state.place is not None,
         }
 
     async def action_throw(self, move: str) -> None:
         await self.client.throw(move)
-        self.redraw_panels()
+        self.refresh_drawings()
 
     async def action_rematch(self) -> None:
         await self.client.rematch()
@@ -109,7 +109,7 @@ class FightScreen(GameScreen):
         if not self.is_active:
             return
         self.dismiss()
-        await self.client.watch_lobby(self.session.place is not None)
+        await self.client.watch_lobby(self.state.place is not None)
         if self.fight is not self.client.fight:
             await self.client.unwatch(self.fight.id)
 
@@ -210,13 +210,13 @@ class FightScreen(GameScreen):
 
     def _news(self) -> str:
         """Who else is waiting on the player."""
-        session = self.session
-        if session.hold:
-            return wording.held(session.hold, self.client.player)
-        if offer := next(reversed(session.incoming.values()), None):
+        state = self.state
+        if state.hold:
+            return wording.held(state.hold, self.client.player)
+        if offer := next(reversed(state.incoming.values()), None):
             how = "Press A." if offer.rematch == self.fight.id else "Answer in the lobby."
             return f"{wording.challenged(offer)} {how}"
-        if (wait := session.wait) and wait.opened.to:
+        if (wait := state.wait) and wait.opened.to:
             return f"Waiting for {wait.opened.to.name}."
         return ""
 

@@ -7,7 +7,7 @@ import threading
 from concurrent.futures import Future
 
 
-class Lines:
+class InputLines:
     """Reads only when asked, so a script's later moves wait their turn in the pipe."""
 
     def __init__(self, descriptor: int | None) -> None:

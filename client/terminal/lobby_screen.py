@@ -18,8 +18,8 @@ from ..address import parse_address
 from ..errors import ClientError
 from ..opening import Kind, Opening
 from .dialogs import Ask, Confirm
-from .session import Session
-from .widgets import Choice, GameScreen, Menu, Panel, styled
+from .state import GameState
+from .widgets import Drawing, GameScreen, Menu, MenuItem, styled
 
 _FORMAT_HELP = f'"first to N" (up to {MAX_FIRST_TO}) or "N rounds" (up to {MAX_ROUNDS})'
 
@@ -49,8 +49,8 @@ class LobbyScreen(GameScreen):
         Binding("left", "app.focus_previous", show=False, priority=True),
     ]
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, state: GameState) -> None:
+        super().__init__(state)
         self._play = Menu("Play")
         self._people = Menu("People", "Nobody else is here yet.")
         self._fights = Menu("Live fights", "None just now.")
@@ -59,81 +59,81 @@ class LobbyScreen(GameScreen):
     def compose(self) -> ComposeResult:
         yield self.top_bar
         with Horizontal(id="menus"):
-            if self.session.place:
+            if self.state.place:
                 yield Vertical(self._play, self._people, self._fights, id="humans")
             yield self._bots
-        yield Panel(self._draw_status, "status")
+        yield Drawing(self._draw_status, "status")
         yield Footer(compact=True)
 
     def redraw(self) -> None:
         super().redraw()
-        session = self.session
+        state = self.state
         self._bots.show(self._bot_choices(), first="watcher")
-        memory = "on" if session.remember else "off"
-        self._bots.border_subtitle = f"{session.format} · memory {memory}"
-        if session.place:
+        memory = "on" if state.remember else "off"
+        self._bots.border_subtitle = f"{state.format} · memory {memory}"
+        if state.place:
             self._play.show(self._play_choices())
             self._people.show(self._people_choices())
-            self._people.border_subtitle = f"{session.lobby.online} online" if session.lobby else ""
+            self._people.border_subtitle = f"{state.lobby.online} online" if state.lobby else ""
             self._fights.show(self._fight_choices())
 
     def on_option_list_option_highlighted(self) -> None:
-        self.redraw_panels()
+        self.refresh_drawings()
 
     def on_descendant_focus(self) -> None:
-        self.redraw_panels()
+        self.refresh_drawings()
 
     def allowed_actions(self) -> dict[str, bool]:
-        wait = self.session.wait
+        wait = self.state.wait
         return {
-            "stop_waiting": bool(wait or self.session.hold),
+            "stop_waiting": bool(wait or self.state.hold),
             "skip_wait": bool(wait and wait.seconds_left),
             "copy_link": bool(wait and wait.opened.link),
-            "decline": bool(self.session.incoming),
+            "decline": bool(self.state.incoming),
         }
 
     async def action_stop_waiting(self) -> None:
-        hold, wait = self.session.hold, self.session.wait
+        hold, wait = self.state.hold, self.state.wait
         if hold and hold.by.id != self.client.player.id:
             await self.client.decline(hold.challenge)
-            self.session.drop(hold.challenge)
+            self.state.drop(hold.challenge)
         elif wait:
             await self.client.cancel(wait.opened.challenge)
         self.redraw()
 
     async def action_skip_wait(self) -> None:
-        if wait := self.session.wait:
+        if wait := self.state.wait:
             await self.client.skip_wait(wait.opened.challenge)
 
     def action_copy_link(self) -> None:
-        if (wait := self.session.wait) and wait.opened.link:
+        if (wait := self.state.wait) and wait.opened.link:
             self.game.copy_to_clipboard(printable(wait.opened.link))
             self.notify("Copied, if your terminal allows it.")
 
     async def action_decline(self) -> None:
         """The highlighted challenge, or else the oldest."""
-        choice, incoming = self._play.choice, self.session.incoming
+        choice, incoming = self._play.choice, self.state.incoming
         challenge = choice.key if choice and choice.key in incoming else next(iter(incoming), None)
         if challenge:
             await self.client.decline(challenge)
-            self.session.drop(challenge)
+            self.state.drop(challenge)
             self.redraw()
 
     def action_set_format(self) -> None:
         async def use(text: str) -> None:
             if format_ := parse_format(text):
-                self.session.format = format_
+                self.state.format = format_
                 self.redraw()
             else:
                 self.notify(f"A format is {_FORMAT_HELP}.", severity="warning")
 
-        self.ask(Ask(f"Format: {_FORMAT_HELP}", str(self.session.format)), use)
+        self.ask(Ask(f"Format: {_FORMAT_HELP}", str(self.state.format)), use)
 
     def action_rename(self) -> None:
         self.ask(Ask("Your name", printable(self.client.player.name)), self.client.rename)
 
     async def action_toggle_memory(self) -> None:
-        await self.client.remember(not self.session.remember)
+        await self.client.remember(not self.state.remember)
 
     def action_forget(self) -> None:
         async def forget(_yes: bool) -> None:
@@ -143,7 +143,7 @@ class LobbyScreen(GameScreen):
         self.ask(Confirm("Have the bots forget all your fights so far?"), forget)
 
     async def _challenge(self, kind: Kind, name: str = "") -> None:
-        await Opening(kind, self.session.format, name).send(self.client)
+        await Opening(kind, self.state.format, name).send(self.client)
 
     async def _ask_for_invite(self) -> None:
         async def accept(text: str) -> None:
@@ -153,37 +153,37 @@ class LobbyScreen(GameScreen):
 
         self.ask(Ask("The invite's code or link"), accept)
 
-    def _play_choices(self) -> list[Choice]:
-        session, me = self.session, self.client.player
-        listed = session.lobby.challenges if session.lobby else []
+    def _play_choices(self) -> list[MenuItem]:
+        state, me = self.state, self.client.player
+        listed = state.lobby.challenges if state.lobby else []
         challenge, accept = self._challenge, self.client.accept
         return [
             *(
-                Choice(
+                MenuItem(
                     offer.challenge,
                     styled(f"Accept {wording.name(offer.by)}, {offer.format}", "bold $warning"),
                     wording.challenged(offer),
                     partial(accept, offer.challenge),
                 )
-                for offer in session.incoming.values()
+                for offer in state.incoming.values()
             ),
-            Choice(
+            MenuItem(
                 "open",
                 Content("Fight anyone"),
                 "Wait for a person. If nobody comes, the watcher steps in.",
                 partial(challenge, "open"),
             ),
-            Choice(
+            MenuItem(
                 "invite",
                 Content("Invite a friend"),
                 "Get a link that works in a browser or a terminal.",
                 partial(challenge, "invite"),
             ),
-            Choice(
+            MenuItem(
                 "code", Content("Enter an invite"), "Join by code or link.", self._ask_for_invite
             ),
             *(
-                Choice(
+                MenuItem(
                     offer.challenge,
                     styled(f"Join {wording.name(offer.by)}, {offer.format}", "$success"),
                     f"{wording.name(offer.by)} will fight anyone, {offer.format}.",
@@ -194,56 +194,56 @@ class LobbyScreen(GameScreen):
             ),
         ]
 
-    def _people_choices(self) -> list[Choice]:
+    def _people_choices(self) -> list[MenuItem]:
         return [
-            Choice(
+            MenuItem(
                 player.id,
                 styled(wording.name(player)) + styled(" fighting" * player.fighting, "dim"),
-                f"Challenge {player.name}, {self.session.format}.",
+                f"Challenge {player.name}, {self.state.format}.",
                 partial(self._challenge, "player", player.name),
             )
-            for player in (self.session.lobby.players if self.session.lobby else [])
+            for player in (self.state.lobby.players if self.state.lobby else [])
             if player.id != self.client.player.id
         ]
 
-    def _fight_choices(self) -> list[Choice]:
-        choices: list[Choice] = []
-        for fight in self.session.lobby.fights if self.session.lobby else []:
+    def _fight_choices(self) -> list[MenuItem]:
+        choices: list[MenuItem] = []
+        for fight in self.state.lobby.fights if self.state.lobby else []:
             left, right = (fighter.name for fighter in fight.fighters)
             label = styled(f"{left} {fight.score[0]}-{fight.score[1]} {right}")
             hint = f"Watch {left} against {right}, {fight.format}."
             choices.append(
-                Choice(fight.fight, label, hint, partial(self.client.watch, fight.fight))
+                MenuItem(fight.fight, label, hint, partial(self.client.watch, fight.fight))
             )
         return choices
 
-    def _bot_choices(self) -> list[Choice]:
+    def _bot_choices(self) -> list[MenuItem]:
         return [
-            Choice(
+            MenuItem(
                 bot.name,
                 Content.assemble(
                     styled(f"{bot.name:<15}"),
                     "".join("●" if level < bot.difficulty else "·" for level in range(5)),
-                    styled("" if self.session.place else f"  {bot.description}", "dim"),
+                    styled("" if self.state.place else f"  {bot.description}", "dim"),
                 ),
                 bot.description,
                 partial(self._challenge, "bot", bot.name),
             )
-            for bot in sorted(self.session.bots, key=lambda bot: bot.difficulty)
+            for bot in sorted(self.state.bots, key=lambda bot: bot.difficulty)
         ]
 
     def _draw_status(self) -> Content:
-        session, lines = self.session, list[Content]()
-        if session.hold:
-            lines.append(styled(wording.held(session.hold, self.client.player), "bold $warning"))
-        elif wait := session.wait:
+        state, lines = self.state, list[Content]()
+        if state.hold:
+            lines.append(styled(wording.held(state.hold, self.client.player), "bold $warning"))
+        elif wait := state.wait:
             lines.append(styled(wording.waiting(wait.opened, wait.seconds_left), "bold $warning"))
             if wait.opened.link:
                 lines.append(styled(wait.opened.link, "underline"))
-                if session.local_only:
+                if state.local_only:
                     lines.append(styled(wording.LOCAL_ONLY, "dim"))
         if isinstance(self.focused, Menu) and self.focused.choice:
             lines.append(styled(self.focused.choice.hint))
-        moving = "Tab changes list. " if session.place else ""
+        moving = "Tab changes list. " if state.place else ""
         lines.append(styled(f"{moving}Up and Down choose. Enter starts.", "dim"))
         return Content("\n").join(lines)

@@ -11,7 +11,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from ...game.text import printable
-from .session import Session
+from .state import GameState
 
 Answer = TypeVar("Answer")
 
@@ -20,7 +20,7 @@ def styled(text: object, style: str = "") -> Content:
     return Content.styled(printable(text), style)
 
 
-class Panel(Widget):
+class Drawing(Widget):
     """Shows what its function draws, as of the last refresh."""
 
     def __init__(self, draw: Callable[[], Content], id_: str) -> None:
@@ -31,7 +31,7 @@ class Panel(Widget):
         return self._draw()
 
 
-class Choice(NamedTuple):
+class MenuItem(NamedTuple):
     key: str
     label: Content
     hint: str
@@ -45,14 +45,14 @@ class Menu(OptionList):
         super().__init__(id=title.lower().replace(" ", "-"))
         self.border_title = title
         self._empty = empty
-        self._choices: list[Choice] | None = None
+        self._choices: list[MenuItem] | None = None
 
     @property
-    def choice(self) -> Choice | None:
+    def choice(self) -> MenuItem | None:
         index = self.highlighted
         return self._choices[index] if self._choices and index is not None else None
 
-    def show(self, choices: list[Choice], first: str | None = None) -> None:
+    def show(self, choices: list[MenuItem], first: str | None = None) -> None:
         before, kept = self._choices, self.choice.key if self.choice else first
         self._choices = choices
         if before is not None and [old[:2] for old in before] == [new[:2] for new in choices]:
@@ -68,11 +68,11 @@ class Menu(OptionList):
 
 
 class GameScreen(Screen[None]):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, state: GameState) -> None:
         super().__init__()
-        self.session = session
-        self.client = session.client
-        self.top_bar = Panel(self._draw_top_bar, "top-bar")
+        self.state = state
+        self.client = state.client
+        self.top_bar = Drawing(self._draw_top_bar, "top-bar")
         self._in_footer: dict[str, bool] = {}
 
     @property
@@ -99,19 +99,19 @@ class GameScreen(Screen[None]):
         return self.allowed_actions().get(action, True)
 
     def on_mount(self) -> None:
-        self.set_interval(0.5, self.redraw_panels)
+        self.set_interval(0.5, self.refresh_drawings)
         self.redraw()
 
     def redraw(self) -> None:
-        self.redraw_panels()
+        self.refresh_drawings()
         # The footer is built anew each time, which is too slow to do for every throw.
         if (allowed := self.allowed_actions()) != self._in_footer:
             self._in_footer = allowed
             self.refresh_bindings()
 
-    def redraw_panels(self) -> None:
-        for panel in self.query(Panel):
-            panel.refresh()
+    def refresh_drawings(self) -> None:
+        for drawing in self.query(Drawing):
+            drawing.refresh()
 
     def _draw_top_bar(self) -> Content:
         if self.client.connected:
@@ -119,7 +119,7 @@ class GameScreen(Screen[None]):
         else:
             right = styled(" Reconnecting... ", "bold reverse $warning")
         left = Content.assemble(
-            ("THROWDOWN  ", "bold $primary"), styled(self.session.place or "offline", "dim")
+            ("THROWDOWN  ", "bold $primary"), styled(self.state.place or "offline", "dim")
         )
         room = max(self.top_bar.size.width - right.cell_length - 1, 1)
         return Content.assemble(left.truncate(room, ellipsis=True, pad=True), " ", right)

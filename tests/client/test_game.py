@@ -13,10 +13,10 @@ from throwdown.client import Client
 from throwdown.client import messages as m
 from throwdown.client.address import parse_address
 from throwdown.client.opening import Opening
-from throwdown.client.terminal.app import Game
+from throwdown.client.terminal.full_screen import FullScreenGame
 from throwdown.client.terminal.lobby_screen import parse_format
 from throwdown.client.terminal.plot import draw_plot
-from throwdown.client.terminal.session import Session, fetch_bots
+from throwdown.client.terminal.state import GameState, fetch_bots
 
 TO_ONE = m.FirstTo(1)
 
@@ -47,7 +47,7 @@ async def terminal(url, opening=None, bots=None):
     if bots is None:
         bots = await fetch_bots(parse_address(url), None)
     async with Client(url, name="Ann") as client:
-        game = Game(Session(client, url, bots, TO_ONE), opening)
+        game = FullScreenGame(GameState(client, url, bots, TO_ONE), opening)
         async with game.run_test(size=(80, 24), notifications=True) as pilot:
             yield Player(game, pilot)
 
@@ -130,7 +130,7 @@ async def test_name_format_and_memory_are_set_from_the_lobby(server):
         await ann.sees("forgotten")
         await ann.press("n", *"dice", "enter")
         await ann.sees("dice is reserved")
-        assert ann.game.session.client.player.name == "Zed"
+        assert ann.game.state.client.player.name == "Zed"
 
 
 async def test_the_game_reconnects_and_says_that_the_round_was_restarted(server):

@@ -6,7 +6,7 @@ import pytest
 from throwdown.game import Move
 from throwdown.game.scoring import FirstTo
 from throwdown.game.transcript import FighterInfo, Round, Transcript
-from throwdown.game.verify import first_fault, read_transcript
+from throwdown.game.transcript_check import first_fault, read_transcript
 
 ROCK, PAPER, SCISSORS = Move
 
@@ -109,7 +109,7 @@ def test_what_is_no_transcript_gets_its_cause(data, cause):
 def test_checking_a_file_loads_no_network_code(fight, run, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     done = run("verify", "-", stdin=json.dumps(fight).encode())
-    assert b"throwdown.game.verify" in done.stderr
+    assert b"throwdown.game.transcript_check" in done.stderr
     assert (done.returncode, b"websockets" in done.stderr) == (0, False)
 
 

@@ -47,7 +47,7 @@ class Wait:
 
 
 @dataclass(slots=True)
-class Session:
+class GameState:
     """`place` is the server's address, or None for the private lobby of an offline game."""
 
     client: Client

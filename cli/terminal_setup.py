@@ -9,7 +9,7 @@ from ..client.address import Address
 from ..client.identity import TokenFile
 from ..client.opening import Opening
 from ..client.sign_in import Login, sign_in
-from ..client.terminal.lines import Lines
+from ..client.terminal.lines import InputLines
 from ..client.terminal.plain import PlainGame
 from ..game.scoring import Format
 from .player_options import say, warn
@@ -39,16 +39,16 @@ async def play_at(
                 opening = opening or Opening("bot", format_, FALLBACK)
         client = await stack.enter_async_context(login.client(address.url))
         if plain:
-            lines = Lines(sys.stdin.fileno() if sys.stdin else None)
+            lines = InputLines(sys.stdin.fileno() if sys.stdin else None)
             opening = opening or Opening("open", format_)
             await PlainGame(client, opening, lines.read, say, online=bool(place)).run()
             return
 
-        from ..client.terminal.app import Game
-        from ..client.terminal.session import Session, fetch_bots
+        from ..client.terminal.full_screen import FullScreenGame
+        from ..client.terminal.state import GameState, fetch_bots
 
         bots = await fetch_bots(address, login.password)
-        game = Game(Session(client, place, bots, format_), opening, notes)
+        game = FullScreenGame(GameState(client, place, bots, format_), opening, notes)
         await game.run_async()
         if game.failure:
             raise game.failure

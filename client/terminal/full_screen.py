@@ -18,7 +18,7 @@ from ..notices import Event, SealMismatch
 from ..opening import Opening
 from .fight_screen import FightScreen
 from .lobby_screen import LobbyScreen
-from .session import Session
+from .state import GameState
 from .widgets import GameScreen
 
 _THEME = Theme(
@@ -36,7 +36,7 @@ _THEME = Theme(
 )
 
 
-class Game(App[None]):
+class FullScreenGame(App[None]):
     """`failure` is why it ended, unless the player quit."""
 
     TITLE = "Throwdown"
@@ -45,11 +45,11 @@ class Game(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
     def __init__(
-        self, session: Session, opening: Opening | None, notes: Sequence[str] = ()
+        self, state: GameState, opening: Opening | None, notes: Sequence[str] = ()
     ) -> None:
         # Left to itself, Textual answers NO_COLOR with shades of grey.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
-        self.session = session
+        self.state = state
         self.failure: ClientError | None = None
         self._opening = opening
         self._notes = notes
@@ -57,7 +57,7 @@ class Game(App[None]):
         self.theme = _THEME.name
 
     def get_default_screen(self) -> LobbyScreen:
-        return LobbyScreen(self.session)
+        return LobbyScreen(self.state)
 
     def on_mount(self) -> None:
         for note in self._notes:
@@ -69,13 +69,13 @@ class Game(App[None]):
         return next((shown for shown in self.screen_stack if isinstance(shown, FightScreen)), None)
 
     async def _listen(self) -> None:
-        client = self.session.client
+        client = self.state.client
         try:
-            if self.session.place:
+            if self.state.place:
                 await client.watch_lobby()
             async for event in client:
                 await self._react(event)
-                self.session.follow(event)
+                self.state.follow(event)
                 if screen := self._fight_screen:
                     screen.follow(event)
                 for screen in self.screen_stack:
@@ -86,7 +86,7 @@ class Game(App[None]):
             self.exit()
 
     async def _react(self, event: Event) -> None:
-        client = self.session.client
+        client = self.state.client
         match event:
             case messages.Welcome():
                 opening, self._opening = self._opening, None
@@ -105,7 +105,7 @@ class Game(App[None]):
             case messages.Challenged() | SealMismatch():
                 self.bell()
             case messages.ChallengeClosed() if event.reason != "cancelled":
-                if event.challenge in self.session.waits:
+                if event.challenge in self.state.waits:
                     self._tell(wording.closed(event))
             # A throw that just missed the clock needs no more than the reveal.
             case messages.Error() if event.code != "wrong_round":
@@ -114,13 +114,13 @@ class Game(App[None]):
                 pass
 
     async def _show(self, fight: FightView) -> None:
-        client, old = self.session.client, self._fight_screen
+        client, old = self.state.client, self._fight_screen
         in_own_fight = old and old.fight is client.fight and not old.fight.result
         if old and (old.fight is fight or (in_own_fight and fight is not client.fight)):
             return
         while len(self.screen_stack) > 1:
             await self.pop_screen()
-        await self.push_screen(FightScreen(self.session, fight))
+        await self.push_screen(FightScreen(self.state, fight))
         await client.watch_lobby(False)
         if old and old.fight.seat is None:
             await client.unwatch(old.fight.id)
