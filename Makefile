@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PINS := pyproject.toml constraints.txt
 
-.PHONY: run test check generate wheel-test image-test soak bench bench-growth bench-bots pins
+.PHONY: run test check generate wheel-test image-test soak bench bench-growth bench-arena bench-bots pins
 
 run: .venv/run.stamp
 	$(BIN)/throwdown serve $(ARGS)
@@ -32,6 +32,15 @@ bench: .venv/bench.stamp bench/server/node_modules/.stamp
 
 bench-growth: .venv/bench.stamp bench/server/node_modules/.stamp
 	node bench/server/growth.js $(ARGS)
+
+bench-arena: .venv/kaggle.stamp
+	$(BIN)/python bench/arena/speed.py $(ARGS)
+
+# Its own dependencies are those of all Kaggle's games. This game needs two of them.
+.venv/kaggle.stamp: .venv/run.stamp
+	$(INSTALL) jsonschema requests
+	$(INSTALL) --no-deps kaggle-environments==1.33.2
+	@touch $@
 
 bench-bots: .venv/bench.stamp
 	$(BIN)/python bench/bots/roshambo.py champion greenberg
