@@ -23,6 +23,8 @@ class Entrant:
     folder: Path | None = None
     # An rpscontest entry, in Python 3's syntax.
     script: str | None = None
+    # Whether the files beside it are all its author's.
+    owns_folder: bool = False
 
     @property
     def built_in(self) -> bool:

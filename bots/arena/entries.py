@@ -91,7 +91,7 @@ def _if_runnable(entrant: Entrant) -> Entrant | Fault:
 
 def _from_folder(folder: Path) -> Iterator[Entrant | Fault | Path]:
     try:
-        paths = sorted(path for path in folder.iterdir() if not _is_clutter(path.name))
+        paths = sorted(path for path in folder.iterdir() if not _is_clutter(path))
     except OSError as error:
         yield Fault(folder.name, str(folder), f"cannot read {folder}: {error.strerror}")
         return
@@ -110,16 +110,19 @@ def _from_student(folder: Path) -> Entrant | Fault:
     name = folder.absolute().name
     files: list[Path] = []
     for top, folders, names in os.walk(folder):
-        folders[:] = [each for each in folders if not _is_clutter(each)]
-        files += (Path(top, each) for each in names if not _is_clutter(each))
-    files = sorted(filter(_is_program, files))
-    depth = min((len(file.parts) for file in files), default=0)
+        folders[:] = [each for each in folders if not _is_clutter(Path(top, each))]
+        files += (Path(top, each) for each in names)
+    files = sorted(file for file in files if _is_program(file) and not _is_clutter(file))
+    # Only Python shows what it is, so only Python is passed over, as setup.py is for src/bot.py.
+    likely = [file for file in files if file.suffix != ".py" or _looks_like_a_bot(file)]
+    depth = min((len(file.parts) for file in likely or files), default=0)
     files = [file for file in files if len(file.parts) == depth]
     files = list(filter(_looks_like_a_bot, files)) or sorted({*files} - _helpers(files)) or files
     named = [file for stem in _MAIN_NAMES for file in files if file.stem.lower() == stem]
     if named or len(files) == 1:
         file = (named or files)[0]
-        return replace(_from_file(str(file), file.parent), name=name)
+        entry = replace(_from_file(str(file), file.parent), name=name)
+        return replace(entry, owns_folder=True) if isinstance(entry, Entrant) else entry
     if files:
         cause = f"has {', '.join(file.name for file in files)}; call the one that plays bot.py"
     else:
@@ -136,8 +139,9 @@ def _helpers(paths: list[Path]) -> set[Path]:
     return {path for path in paths if path.stem in names and not _looks_like_a_bot(path)}
 
 
-def _is_clutter(name: str) -> bool:
-    return name.startswith((".", "__")) or name in ("node_modules", "venv")
+def _is_clutter(path: Path) -> bool:
+    hidden = path.name.startswith((".", "__")) or path.name in ("node_modules", "venv")
+    return hidden or os.path.exists(path / "pyvenv.cfg")  # noqa: PTH110 (it never raises)
 
 
 def _is_program(path: Path) -> bool:

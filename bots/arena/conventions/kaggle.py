@@ -8,6 +8,8 @@ from numbers import Integral
 from types import ModuleType
 from typing import Any
 
+import numpy
+
 from ....game.rules import Exchange, Move
 from ...base import INDEX, MOVES, gain
 from .answers import Chooser, read_move, round_by_round, wrong_answer
@@ -39,6 +41,11 @@ def provide_get_score() -> None:
             setattr(parent, names[depth - 1], module)
         parent = module
     vars(parent)["get_score"] = get_score
+
+
+def provide_old_numpy_names() -> None:
+    """`np.float` and its like, which numpy still had during the competition."""
+    vars(numpy).update(float=float, int=int, object=object, str=str, Inf=numpy.inf, NaN=numpy.nan)
 
 
 def chooser(agent: Callable[..., object], rounds: int, *, lenient: bool = True) -> Chooser:

@@ -16,7 +16,7 @@ from .answers import Chooser, WrongBotError, move_from
 
 # Enough to tell a student's bot from their other files, without running any.
 TELLTALE = re.compile(
-    rf"def (choose_move|player|learn)\(|{kaggle.TELLTALE.pattern}|^\s*output\s*=\s*['\"][RPS]",
+    rf"def (choose_move|player|learn)\(|{kaggle.TELLTALE.pattern}|{rpscontest.TELLTALE}",
     re.MULTILINE,
 )
 _NO_FIT = (
@@ -32,12 +32,15 @@ Builders = dict[str, Callable[[], Chooser]]
 def load(assignment: Assignment, file: Path) -> Builders:
     """Several only for Udacity's. It takes over this process, which must be the bot's own."""
     entrant = assignment.entrant
-    # Behind the usual path, so that a classmate's `random.py` hides nothing.
-    sys.path.append(str(file.parent))
+    # A shared folder goes last, so that a classmate's `queue.py` hides nothing.
+    sys.path.insert(0 if entrant.owns_folder else len(sys.path), str(file.parent))
     sys.argv = [str(file)]
     if entrant.script is not None:
         return {"": partial(rpscontest.chooser, entrant.script, file)}
     source = file.read_bytes()
+    text = source.decode(errors="replace")
+    if kaggle.TELLTALE.search(text):
+        kaggle.provide_old_numpy_names()
     module = _run(source, file)
     if entrant.member:
         return _picked(module, entrant, assignment.rounds)
@@ -48,7 +51,7 @@ def load(assignment: Assignment, file: Path) -> Builders:
         return {classes[0].__name__: partial(_from_class, classes[0])}
     if _is_native(module):
         return {"": partial(_native, module)}
-    return _foreign(module, source.decode(errors="replace"), assignment.rounds)
+    return _foreign(module, text, assignment.rounds)
 
 
 def pick_one(entrant: Entrant, names: Sequence[str]) -> str:

@@ -10,6 +10,7 @@ from ....game.rules import Exchange, Move
 from . import kaggle, python2
 from .answers import LETTERS, Chooser, WrongBotError, read_move, round_by_round
 
+TELLTALE = r"""^\s*output\s*=\s*(random\.choice\(\[?)?['"][RPS]|^if (not input|input ?[=!:])"""
 _SETS_OUTPUT = re.compile(r"\boutput\b[\w\s,]*=")
 _OTHER_CONVENTIONS = re.compile(r"\bchoose_move\b|\bdef (player|learn)\b")
 

@@ -21,7 +21,8 @@ _PACKAGES = {
     "yaml": "pyyaml",
 }
 _OUR_FOLDERS = (Path(__file__).parents[1], Path(sys.prefix, "lib"), Path(sys.base_prefix, "lib"))
-_MAX_CAUSE = 500
+_MAX_CAUSE = 600
+_ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U00[0-9a-f]{6})")
 
 
 def for_error(entrant: Entrant, error: BaseException) -> str:
@@ -33,11 +34,18 @@ def for_error(entrant: Entrant, error: BaseException) -> str:
         culprit: Any = error.culprit
         if code := getattr(inspect.unwrap(culprit), "__code__", None):
             places.append((code.co_filename, code.co_firstlineno))
-    cause = "; ".join([_cause(error), *getattr(error, "__notes__", ())])
-    return f"{last_place(entrant, places)}: {cause[:_MAX_CAUSE]}"
+    cause = "; ".join([_cause(entrant, error), *getattr(error, "__notes__", ())])
+    return f"{_last_place(entrant, places)}: {cause[:_MAX_CAUSE]}"
 
 
-def last_place(entrant: Entrant, places: Iterable[tuple[str, int | None]]) -> str:
+def in_stack(entrant: Entrant, stack: bytearray) -> str:
+    """The place, from what `faulthandler` wrote: innermost first, and escaped to ASCII."""
+    frames = re.findall(r'File "(.*)", line (\d+)', stack.decode(errors="replace"))
+    places = [(_ESCAPE.sub(lambda m: chr(int(m[0][2:], 16)), f), int(line)) for f, line in frames]
+    return _last_place(entrant, reversed(places))
+
+
+def _last_place(entrant: Entrant, places: Iterable[tuple[str, int | None]]) -> str:
     """The innermost that is in the bot's folder, and not in a library."""
     for name, line in reversed(list(places)):
         file = Path(name)
@@ -47,23 +55,27 @@ def last_place(entrant: Entrant, places: Iterable[tuple[str, int | None]]) -> st
     return entrant.place()
 
 
-def for_exit(entrant: Entrant, status: int, last_words: str) -> str:
-    """`last_words` is the end of its standard error, where a program says why."""
-    last_words = last_words if entrant.command else ""
-    line = entrant.file and re.search(rf"{re.escape(entrant.file.name)}:(\d+)", last_words)
+def for_status(status: int) -> str:
     if status == -getattr(signal, "SIGKILL", 9):
-        cause = "it closed its output, or was killed"
-    elif status < 0:
-        cause = f"it crashed: {signal.strsignal(-status)}"
-    else:
-        cause = f"it exited with status {status}"
+        return "it closed its output, or was killed"
+    if status < 0:
+        return f"it crashed: {signal.strsignal(-status)}"
+    return f"it exited with status {status}"
+
+
+def for_program(entrant: Entrant, status: int, last_words: str) -> str:
+    """`last_words` is the end of its standard error, where it may say why it ended."""
+    line = entrant.file and re.search(rf"{re.escape(entrant.file.name)}:(\d+)", last_words)
+    cause = for_status(status)
     said = re.findall(r"(?im)^.*(?:error|exception)\b.*:.*$", last_words) or [last_words]
     if lines := said[-1].strip().splitlines():
         cause += f": {lines[-1][:_MAX_CAUSE]}"
+    if status == 0:
+        cause += "; a program prints a move, reads its opponent's, and repeats"
     return f"{entrant.place(line=int(line[1]) if line else None)}: {cause}"
 
 
-def _cause(error: BaseException) -> str:
+def _cause(entrant: Entrant, error: BaseException) -> str:
     if isinstance(error, WrongBotError):
         return str(error)
     text = error.msg if isinstance(error, SyntaxError) else str(error)
@@ -71,10 +83,15 @@ def _cause(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return f"{cause}; it needs more than --memory allows"
     if isinstance(error, EOFError):
-        return f"{cause}; nobody is there to answer input()"
+        program = shlex.quote(f"run:python3 {shlex.quote(entrant.place())}")
+        return f"{cause}; nobody is there to answer input(); if it reads moves, enter {program}"
+    if "null bytes" in text:
+        return f"{cause}; save it as UTF-8 text"
     if isinstance(error, ImportError) and error.name:
         module = error.name.partition(".")[0]
-        if isinstance(error, ModuleNotFoundError) or module == "kaggle_environments":
+        # An xgboost.py that imports xgboost finds only itself, until the package is there.
+        itself = traceback.extract_tb(error.__traceback__)[-1].filename == error.path
+        if isinstance(error, ModuleNotFoundError) or itself or module == "kaggle_environments":
             return f"{cause}; add it with: {_installer(_PACKAGES.get(module, module))}"
     return cause
 

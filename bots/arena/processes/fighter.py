@@ -13,7 +13,7 @@ from ..conventions.answers import read_move
 from ..entrant import Assignment, BrokenBotError, Entrant, Limits
 from . import blame
 from .chatter import Chatter
-from .host import FAULT, ROUND_CODES
+from .host import FAULT, ROUND_CODES, STACK_OPENINGS
 from .launchers import Launcher
 
 # On top of the move clock, for an interpreter to start and a bot to load.
@@ -99,10 +99,7 @@ class BotProcess:
         while self._lines_read < self._lines_due:
             if (line := self._take_line()) is None:
                 if self._ended:
-                    status = self._stop()
-                    raise BrokenBotError(
-                        blame.for_exit(self._entrant, status, self._chatter.last_words)
-                    )
+                    raise BrokenBotError(self._explain_exit())
                 if self._clock.time_is_up:
                     self._ask_place()
                 return False
@@ -115,6 +112,8 @@ class BotProcess:
 
     def _take_line(self) -> str | None:
         if (end := self._unread.find(b"\n")) < 0:
+            return None
+        if self._unread.startswith(STACK_OPENINGS) and not self._entrant.command:
             return None
         line = self._unread[:end].decode(errors="replace")
         del self._unread[: end + 1]
@@ -132,23 +131,28 @@ class BotProcess:
         is_fault = line.startswith(FAULT) and not self._entrant.command
         return json.loads(line.removeprefix(FAULT)) if is_fault else None
 
+    def _explain_exit(self) -> str:
+        status = self._stop()
+        if self._entrant.command:
+            return blame.for_program(self._entrant, status, self._chatter.last_words)
+        return f"{blame.in_stack(self._entrant, self._unread)}: {blame.for_status(status)}"
+
     def _ask_place(self) -> None:
         if self._entrant.command:
             hint = "does it end each move with a newline, and flush its output?"
-            raise BrokenBotError(f"{self._lateness(None)}; {hint}")
+            raise BrokenBotError(f"{self._entrant.place()}: {self._lateness()}; {hint}")
         self._late = True
         self._launcher.ask_where()
         self._set_clock(_WHERE_SECONDS)
 
     def _await_place(self) -> None:
-        line = self._take_line()
-        if line is not None or self._ended or self._clock.time_is_up:
-            raise BrokenBotError(self._lateness(self._fault_in(line or "")))
+        if self._ended or self._clock.time_is_up:
+            place = blame.in_stack(self._entrant, self._unread)
+            raise BrokenBotError(f"{place}: {self._lateness()}")
 
-    def _lateness(self, place: str | None) -> str:
-        cause = f"it took longer than the move clock's {self._seconds:g} s"
+    def _lateness(self) -> str:
         loading = "" if self._lines_read else f", and {START_SECONDS} s more to start"
-        return f"{place or self._entrant.place()}: {cause}{loading}"
+        return f"it took longer than the move clock's {self._seconds:g} s{loading}"
 
     def _set_clock(self, seconds: float | None) -> None:
         self._clock.stop()

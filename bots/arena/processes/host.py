@@ -1,10 +1,12 @@
 """A Python bot's own process.
 
 It answers in lines: first the names of the file's bots as JSON, then a move for each line that it
-reads. That line has the rounds since the last one, as in `rp ss`. Its last word may be a fault.
+reads. That line has the rounds since the last one, as in `rp ss`. Its last word may be a fault, or
+its stack as `faulthandler` writes it.
 """
 
 import asyncio
+import faulthandler
 import inspect
 import json
 import os
@@ -12,11 +14,9 @@ import pickle
 import random
 import signal
 import sys
-import traceback
 from collections.abc import Awaitable
 from contextlib import suppress
 from pathlib import Path
-from types import FrameType
 from typing import NoReturn
 
 import numpy.random
@@ -29,8 +29,9 @@ from ..entrant import Assignment
 from . import blame
 
 FAULT = "!"
-# Has the bot say where it is, and stop.
-WHERE_SIGNAL = getattr(signal, "SIGUSR1", signal.SIGTERM)
+# Has the bot write its stack, and stop.
+WHERE_SIGNAL = getattr(signal, "SIGUSR1", 0)
+STACK_OPENINGS = (b"Stack (", b"Fatal Python error")
 ROUND_CODES = {exchange: exchange.mine[0] + exchange.theirs[0] for exchange in EXCHANGES.values()}
 _ROUNDS = {code.encode(): exchange for exchange, code in ROUND_CODES.items()}
 
@@ -47,7 +48,10 @@ class Host:
         sys.stdout = sys.stderr = os.fdopen(2, "w", 1, "utf-8", "backslashreplace")
 
     def run(self, file: Path) -> NoReturn:
-        signal.signal(WHERE_SIGNAL, self._say_where)
+        if WHERE_SIGNAL:
+            # Unlike a handler in Python, these also work in a crash, or in a long call into C.
+            faulthandler.enable(self._answers, all_threads=False)
+            faulthandler.register(WHERE_SIGNAL, self._answers, all_threads=False, chain=True)
         random.seed(self._assignment.seed)
         numpy.random.seed(self._assignment.seed)
         asyncio.run(self._serve(file))
@@ -93,10 +97,6 @@ class Host:
 
     def _answer(self, line: str) -> None:
         os.write(self._answers, f"{line}\n".encode())
-
-    def _say_where(self, _signal: int, frame: FrameType | None) -> None:
-        places = [(each.filename, each.lineno) for each in traceback.extract_stack(frame)]
-        self._give_up(blame.last_place(self._assignment.entrant, places))
 
     def _give_up(self, fault: str) -> NoReturn:
         with suppress(Exception):

@@ -31,7 +31,7 @@ class Launcher(Protocol):
         """Never waits: a program that doesn't read has no need of it."""
 
     def ask_where(self) -> None:
-        """Have a Python bot give its place as a fault, where the system can."""
+        """Have a Python bot write its stack and stop, where the system can."""
 
     def stop(self) -> int:
         """End the bot, and return its status."""

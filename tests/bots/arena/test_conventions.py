@@ -101,7 +101,7 @@ def last(observation, configuration):
     print(observation.step, observation['reward'], observation.get('lastOpponentAction', 'absent'))
     assert hasattr(observation, 'lastOpponentAction') == (observation.step > 0)
     assert (configuration.signs, configuration['episodeSteps']) == (3, 5)
-    return np.int64(1)
+    return np.ones(1, np.int)[0]
 """
     said = []
     assert await play(write("agent.py", source), "RRS", rounds=4, say=said.append) == "PPPP"

@@ -41,11 +41,13 @@ def doing(statement):
         (doing("raise ValueError('a\\n\\x1b[2J')"), "ValueError: a \ufffd[2J"),
         (doing("input()"), "line 3: EOFError: EOF when reading a line; nobody is there"),
         (doing("__import__('os')._exit(7)"), "bot.py: it exited with status 7"),
-        (doing("__import__('ctypes').string_at(0)"), "bot.py: it crashed: Segmentation fault"),
+        (doing("__import__('ctypes').string_at(0)"), "bot.py, line 3: it crashed: Segmentation"),
         (doing("return 'lizard'"), "bot.py, line 2: choose_move returned 'lizard', not"),
         (doing("pass"), "bot.py, line 2: choose_move returned None, not rock"),
         (doing("return [0] * 10**6"), "returned [0, 0, 0, 0, 0, 0, ...], not rock"),
-        ("\0", "null bytes"),
+        ("\0", "null bytes; save it as UTF-8"),
+        ("print('r')\ninput()", "if it reads moves, enter 'run:python3 bot.py'"),
+        ("from bot import Classifier", "-m pip install bot"),
     ],
 )
 async def test_a_fault_is_reported_with_its_line_and_cause(write, play, source, message):
@@ -55,10 +57,11 @@ async def test_a_fault_is_reported_with_its_line_and_cause(write, play, source, 
     assert message in str(caught.value)
 
 
-async def test_a_loop_is_stopped_by_the_clock_and_named_by_its_line(write, play):
-    write("bot.py", doing("while history: len(history)\n        return 'r'"))
-    with pytest.raises(BrokenBotError, match=r"bot.py, line 3: .* the move clock's 0.3 s"):
-        await play("bot.py", "R", move_clock=0.3)
+@pytest.mark.parametrize("loop", ["while history: len(history)", "history and sum(range(9**15))"])
+async def test_a_loop_is_stopped_by_the_clock_and_named_by_its_line(write, play, loop):
+    write("Zoë 李.py", doing(f"{loop}\n        return 'r'"))
+    with pytest.raises(BrokenBotError, match=r"Zoë 李.py, line 3: .* the move clock's 0.3 s"):
+        await play("Zoë 李.py", "R", move_clock=0.3)
 
 
 @linux_only
@@ -145,6 +148,7 @@ async def test_a_program_that_joins_a_fight_late_is_told_each_round(seat):
         ("sh -c 'printf rock; read move'", "flush its output?"),
         ("echo hello", "it printed 'hello', not a move"),
         ("sh -c 'echo no luck >&2; exit 3'", "it exited with status 3: no luck"),
+        ("true", "status 0; a program prints a move, reads its opponent's, and repeats"),
         ("./absent", "./absent is not a program that can be run"),
         ("'open", "no closing quotation"),
     ],
