@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .bot_options import DEFAULT_MEMORY, Memory, MoveClock, chosen_limits
+from .bot_options import DEFAULT_MEMORY, Memory, MoveClock, cancel_on_sigterm, chosen_limits
 from .failure import fail
 from .player_options import warn
 
@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from ..bots.arena.entrant import Entrant, Fault
     from ..bots.arena.round_robin import Terms
     from ..bots.arena.standings import Results
-
-_INTERRUPTED = 130
 
 
 def arena(
@@ -107,6 +105,7 @@ def _hold(
 ) -> "tuple[Results, int]":
     """With the status to leave with, if it was cut short."""
     import asyncio
+    import signal
 
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
@@ -122,12 +121,19 @@ def _hold(
     round_robin = RoundRobin(
         entries, terms, lambda played, total: bar.update(task, completed=played, total=total)
     )
+
+    async def run() -> None:
+        cancel_on_sigterm()
+        await round_robin.run(hire(jobs, lambda line: print(line, file=sys.stderr)))
+
     status = 0
     try:
         with bar:
-            asyncio.run(round_robin.run(hire(jobs, lambda line: print(line, file=sys.stderr))))
+            asyncio.run(run())
     except KeyboardInterrupt:
-        status = _INTERRUPTED
+        status = 128 + signal.SIGINT
+    except asyncio.CancelledError:
+        status = 128 + signal.SIGTERM
     except (WorkerLostError, OSError) as error:
         warn(f"stopped early: {error}")
         status = 1

@@ -1,7 +1,9 @@
-"""The limits that `arena` and `connect` put on a bot."""
+"""The limits that `arena` and `connect` put on a bot, and how both are stopped."""
 
 import math
 import re
+import signal
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -32,3 +34,12 @@ def chosen_limits(move_clock: float, memory: str) -> "Limits":
     if megabytes is None or 0 < megabytes < _LEAST_MEGABYTES:
         fail(f"--memory takes {_LEAST_MEGABYTES}MB or more, as in 2GB, or 0 for no limit", 2)
     return Limits(move_clock or None, int(megabytes * 2**20) or None)
+
+
+def cancel_on_sigterm() -> None:
+    """The running task, as Ctrl-C does. `docker stop` and `timeout` send it."""
+    import asyncio
+
+    if task := asyncio.current_task():
+        with suppress(NotImplementedError):  # on Windows
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)

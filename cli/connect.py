@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from . import player_options as shared
-from .bot_options import DEFAULT_MEMORY, Memory, MoveClock, chosen_limits
+from .bot_options import DEFAULT_MEMORY, Memory, MoveClock, cancel_on_sigterm, chosen_limits
 from .failure import fail
 
 
@@ -52,7 +52,7 @@ def connect(
     import asyncio
     import secrets
     import signal
-    from contextlib import closing, suppress
+    from contextlib import closing
     from dataclasses import replace
 
     from ..bots.arena.conventions.loading import pick_one
@@ -91,9 +91,7 @@ def connect(
         login = await sign_in(address.url, login, saved, shared.warn)
         async with login.client(address.url) as client:
             runner = BotRunner(client, seat, opening, shared.say)
-            if task := asyncio.current_task():
-                with suppress(NotImplementedError):  # on Windows
-                    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+            cancel_on_sigterm()
             await runner.run(fights or (1 if opening else None))
 
     try:

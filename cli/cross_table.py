@@ -1,6 +1,7 @@
 """The arena's results, for a terminal."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -8,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..bots.arena.reports import wording
-from ..bots.arena.standings import NetWins, Results
+from ..bots.arena.standings import NetWins, Results, Standing
 from ..game.text import printable
 
 Column = list[Text]  # the heading, then a cell for each standing
@@ -41,19 +42,30 @@ def print_cross_table(results: Results) -> None:
         for rank, row in enumerate(standings, 1)
     ]
     overall = figures("overall", [row.overall if row.against else None for row in standings])
+    sources = [Text("source"), *(text(_unsaid_source(row), "dim") for row in standings)]
+    ranking = [names, overall, sources] if any(sources[1:]) else [names, overall]
     console.print(wording.basis(results, plus_minus))
     if len(standings) <= _MOST_WITH_FIGURES:
         against = [
             figures(rival.name, [row.against.get(rival.name) for row in standings])
             for rival in standings
         ]
-        _print_columns(console, names, [overall, *against])
+        if any(sources[1:]):
+            _print_table(console, ranking, figures=1)
+        _print_columns(console, names, against if any(sources[1:]) else [overall, *against])
     else:
         _print_grid(console, results)
-        sources = [Text("source"), *(text(row.source, "dim") for row in standings)]
-        _print_table(console, [names, overall, sources], figures=1)
+        _print_table(console, ranking, figures=1)
     if any(row.luck for row in standings):
         console.print(f"\n{about} {wording.LUCK}")
+
+
+def _unsaid_source(row: Standing) -> str:
+    """Where the name alone would not tell a teacher whose bot it is."""
+    path = Path(row.source.partition(".py:")[0])
+    told = {path.stem.lower(), path.parent.name.lower()}
+    name = row.name.partition(" #")[0].lower()
+    return "" if name in told or name.endswith(")") else row.source
 
 
 def _print_columns(console: Console, names: Column, columns: list[Column]) -> None:

@@ -11,6 +11,9 @@ from statistics import fmean, stdev
 from ...game.text import printable
 from .entrant import Entrant, Fault
 
+# Fewer may agree by chance, and so show too small an error.
+_ENOUGH_MATCHES = 5
+
 
 @dataclass(frozen=True, slots=True)
 class NetWins:
@@ -44,7 +47,7 @@ class Results:
     complete: bool
 
     def beyond_luck(self, result: NetWins) -> bool:
-        return abs(result.mean) > 2 * _error(result, self.rounds)
+        return abs(result.mean) > 2 * _error(result, self.rounds, self.matches)
 
 
 def rank(
@@ -58,7 +61,8 @@ def rank(
         table[right][left] = NetWins(-sum(finals) / len(finals), error)
     rows = [Standing(name, source, _average(table[name]), table[name]) for name, source in named]
     rows.sort(key=lambda row: (not row.against, -row.overall.mean, row.name))
-    below = [replace(row, luck=_close(above, row, rounds)) for above, row in pairwise(rows)]
+    matches = min(map(len, leads.values()), default=1)
+    below = [replace(b, luck=_close(a, b, rounds, matches)) for a, b in pairwise(rows)]
     return rows[:1] + below
 
 
@@ -70,12 +74,15 @@ def _average(against: Mapping[str, NetWins]) -> NetWins:
     return NetWins(fmean(each.mean for each in against.values()), error)
 
 
-def _error(result: NetWins, rounds: int) -> float:
-    """For a single match, that of random play stands in."""
-    return sqrt(rounds * 2 / 3) if result.standard_error is None else result.standard_error
+def _error(result: NetWins, rounds: int, matches: int) -> float:
+    """With few matches, at least that of random play."""
+    by_chance = sqrt(rounds * 2 / 3)
+    if result.standard_error is None:
+        return by_chance
+    return max(result.standard_error, by_chance / sqrt(matches) * (matches < _ENOUGH_MATCHES))
 
 
-def _close(above: Standing, below: Standing, rounds: int) -> bool:
+def _close(above: Standing, below: Standing, rounds: int, matches: int) -> bool:
     """Within two standard errors. Their own pairing moves both, so it counts twice."""
     if not below.against:
         return True
@@ -83,7 +90,7 @@ def _close(above: Standing, below: Standing, rounds: int) -> bool:
     for row, rival in ((above, below), (below, above)):
         for name, result in row.against.items():
             weight = sqrt(2) if name == rival.name else 1
-            parts.append(weight * _error(result, rounds) / len(row.against))
+            parts.append(weight * _error(result, rounds, matches) / len(row.against))
     return above.overall.mean - below.overall.mean <= 2 * hypot(*parts)
 
 

@@ -3,6 +3,8 @@ import json
 import re
 import signal
 import subprocess
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -85,7 +87,19 @@ def test_a_run_that_cannot_start_gives_one_line_and_no_table(words, message):
     assert message in refusal("arena", *words)
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def ends(process):
+    """Its pipes close a moment before it is gone, and in a container nobody may reap it."""
+    with suppress(psutil.NoSuchProcess):
+        for _ in range(500):
+            if process.status() == psutil.STATUS_ZOMBIE:
+                break
+            time.sleep(0.01)
+        else:
+            return False
+    return True
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_arena_leaves_no_process_and_ctrl_c_shows_the_standings(write, how):
     write("stuck.py", BOT.format("print('in'); __import__('time').sleep(60)"))
     command = [THROWDOWN, "arena", "dice", "markov", "stuck.py", "--jobs", "1", "--json"]
@@ -95,10 +109,10 @@ def test_a_stopped_arena_leaves_no_process_and_ctrl_c_shows_the_standings(write,
         process.send_signal(how)
         output, errors = process.communicate(timeout=30)
     assert (len(family), errors) == (4, b"")  # a worker, two keepers and the bot
-    assert not any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in family)
-    if how == signal.SIGINT:
+    assert all(map(ends, family))
+    if how != signal.SIGKILL:
         report = json.loads(output)
-        assert (process.returncode, report["complete"]) == (130, False)
+        assert (process.returncode, report["complete"]) == (128 + how, False)
         assert [len(row["against"]) for row in report["standings"]] == [1, 1, 0]
 
 
@@ -121,6 +135,12 @@ def test_thirty_entrants_get_a_line_each_in_a_grid_and_in_a_ranking(capsys, monk
     table = table_of(30, capsys, monkeypatch)
     assert "  7  ----- - +++ +++++ +++++ +++++ +++++\n" in table
     assert len(table.splitlines()) < 70
+
+
+def test_the_table_says_whose_a_bot_is_where_its_name_does_not(capsys):
+    named = [("Crusher", "class/ann.py"), ("Echo", "class/echo.py"), ("bob", "class/bob/RPS.py")]
+    print_cross_table(Results(1, 1, None, rank(named, {}, 1), [], {}, complete=True))
+    assert re.findall(r"class/\S+", capsys.readouterr().out) == ["class/ann.py"]
 
 
 def test_the_bots_command_lists_the_roster():

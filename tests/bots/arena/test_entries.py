@@ -19,6 +19,9 @@ def test_a_folder_has_an_entrant_for_each_student_and_none_for_their_other_files
         "cy/main.py": "from RPS import player",
         "di/unzipped/mine.py": "import brain\noutput = brain.think(input)",
         "di/unzipped/brain.py": "",
+        "dot/setup.py": "",
+        "dot/src/entry.py": "if not input: pass",
+        "env/pyvenv.cfg": "",
         "ed/one.py": BOT,
         "ed/two.py": BOT,
         "flo/essay.txt": "",
@@ -34,6 +37,7 @@ def test_a_folder_has_an_entrant_for_each_student_and_none_for_their_other_files
         ("bob", "class/bob.py"),
         ("cy", "class/cy/RPS.py"),
         ("di", "class/di/unzipped/mine.py"),
+        ("dot", "class/dot/src/entry.py"),
     ]
     assert ed == Fault(
         "ed", "class/ed", "class/ed has one.py, two.py; call the one that plays bot.py"
@@ -44,7 +48,8 @@ def test_a_folder_has_an_entrant_for_each_student_and_none_for_their_other_files
 
 async def test_a_students_bot_runs_as_if_started_in_their_folder(write, play):
     write("ann/move.txt", "scissors")
-    write("ann/bot.py", "def choose_move(history):\n    return open('move.txt').read()")
+    write("ann/wave.py", "MOVE = open('move.txt').read()")
+    write("ann/bot.py", "import wave\ndef choose_move(history):\n    return wave.MOVE")
     assert await play("ann") == "S"
 
 
@@ -70,7 +75,16 @@ def test_the_table_holds_means_and_standard_errors_best_first():
 
 
 @pytest.mark.parametrize(
-    ("leads", "luck"), [([9, 29], True), ([11, 31], False), ([51], True), ([52], False)]
+    ("leads", "luck"),
+    [
+        ([51], True),
+        ([52], False),
+        ([36, 36], True),
+        ([37, 37], False),
+        ([0, 99], True),
+        ([-6, -6, 9, 24, 24], True),
+        ([-1, -1, 14, 29, 29], False),
+    ],
 )
 def test_a_gap_within_two_standard_errors_is_put_down_to_luck(leads, luck):
     first, second = rank([("a", ""), ("b", "")], {("a", "b"): leads}, 1000)
