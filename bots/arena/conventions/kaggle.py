@@ -45,7 +45,8 @@ def provide_get_score() -> None:
 
 def provide_old_numpy_names() -> None:
     """`np.float` and its like, which numpy still had during the competition."""
-    vars(numpy).update(float=float, int=int, object=object, str=str, Inf=numpy.inf, NaN=numpy.nan)
+    for kind in (float, int, object, str):
+        setattr(numpy, kind.__name__, kind)
 
 
 def chooser(agent: Callable[..., object], rounds: int, *, lenient: bool = True) -> Chooser:
