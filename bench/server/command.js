@@ -13,6 +13,9 @@ process.on("uncaughtException", fail);
 // Leaving through `exit` is what ends the servers and removes their files.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
 
+/** The commit given with `--against`, which then runs beside the working tree. */
+export let against = "";
+
 /** @template {string} Flag
  * @param {string} usage
  * @param {Record<Flag, [fallback: number, meaning: string]>} flags
@@ -23,6 +26,7 @@ export async function run(usage, flags, parts, usualParts) {
   const { values, positionals } = parseArgs({
     options: {
       ...Object.fromEntries(names.map((name) => [name, { type: "string" }])),
+      against: { type: "string" },
       help: { type: "boolean" },
     },
     allowPositionals: true,
@@ -34,8 +38,10 @@ export async function run(usage, flags, parts, usualParts) {
       const [fallback, meaning] = flags[name];
       console.log(`  --${name.padEnd(9)}${meaning}${fallback ? ` (${fallback})` : ""}`);
     }
+    console.log("  --against  a commit of Throwdown to compare with");
     return;
   }
+  against = String(given.against ?? "");
   const options = /** @type {Record<Flag, number>} */ ({});
   for (const name of names) {
     options[name] = Number(given[name] ?? flags[name][0]);

@@ -1,7 +1,7 @@
-// `make bench`: Throwdown, storing every round, beside Colyseus in memory.
+// `make bench`: Throwdown, storing every round, beside Colyseus in memory or an earlier commit.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { run } from "./command.js";
+import { against, run } from "./command.js";
 import { Duel, MAX_ROUNDS } from "./duel.js";
 import { FLAT_OUT, Load, makeMany } from "./load.js";
 import { figure, percentile, row, spread, sum, table, tail } from "./report.js";
@@ -11,7 +11,6 @@ import { Colyseus, Throwdown } from "./servers.js";
 /** @import { Turn } from "./load.js" */
 /** @import { Server } from "./servers.js" */
 /** @typedef {Record<keyof typeof FLAGS, number>} Options */
-/** @typedef {[mustReach: number, pushFor: number]} Targets */
 
 const USAGE = `Usage: make bench ARGS="[PART...] [FLAG...]"
 
@@ -41,7 +40,10 @@ const EARLY_PLAYERS = 200;
 /** The last table, which gathers a row or two from each part. @type {string[][]} */
 const summary = [];
 
-const startBoth = () => Promise.all([new Throwdown().start(CLOCK), new Colyseus().start(CLOCK)]);
+function startBoth() {
+  const rival = against ? new Throwdown(against) : new Colyseus();
+  return Promise.all([new Throwdown().start(CLOCK), rival.start(CLOCK)]);
+}
 
 /** @param {Turn[]} turns */
 const cpuARound = (turns) => (1000 * sum(turns, (t) => t.serverMs)) / sum(turns, (t) => t.rounds);
@@ -52,17 +54,14 @@ const p99 = (turns) =>
     0.99,
   );
 
-/** Throwdown's figure is judged over Colyseus's if `unit` is "x", and else on its own.
- * @template T @param {string} name @param {T[][]} turns by server
- * @param {(turns: T[]) => number} measure @param {Targets} [targets] */
-function summarise(name, [ours, theirs], measure, targets, unit = "x") {
+/** @template T @param {string} name @param {T[][]} turns by server
+ * @param {(turns: T[]) => number} measure */
+function summarise(name, [ours, theirs], measure) {
   const each = (/** @type {T[]} */ turns) => turns.map((turn) => measure([turn]));
   const ratio = measure(ours) / measure(theirs);
   const ratios = each(ours).map((value, turn) => value / measure([theirs[turn]]));
-  const judged = unit === "x" ? ratio : measure(ours);
-  const verdicts = targets?.map((most) => `${most}${unit}: ${judged <= most ? "met" : "MISSED"}`);
   const figures = [ours, theirs].map((turns) => spread(measure(turns), each(turns)));
-  summary.push([name, ...figures, spread(ratio, ratios), ...(verdicts ?? ["", ""])]);
+  summary.push([name, ...figures, spread(ratio, ratios)]);
 }
 
 /** Warms both servers, drives them in alternating turns, and prints the details.
@@ -107,7 +106,7 @@ async function flat(options) {
   const title = `${options.fights} fights, flat out`;
   const { results, stored, rounds } = await alternate(title, FLAT_OUT, options);
   console.log(`\n${figure(stored / rounds)} bytes stored a round, over ${figure(rounds)} rounds`);
-  summarise("CPU a round, flat out, µs", results, cpuARound, [1, 0.6]);
+  summarise("CPU a round, flat out, µs", results, cpuARound);
 }
 
 /** @param {Options} options */
@@ -115,8 +114,8 @@ async function paced(options) {
   const rate = options.rate || 1000;
   const pace = `at ${figure(rate)} rounds a second`;
   const { results } = await alternate(`${options.fights} fights ${pace}`, rate, options);
-  summarise(`CPU a round ${pace}, µs`, results, cpuARound, [1.5, 1]);
-  summarise(`second throw to reveal, p99 ${pace}, ms`, results, p99, [25, 10], " ms");
+  summarise(`CPU a round ${pace}, µs`, results, cpuARound);
+  summarise(`second throw to reveal, p99 ${pace}, ms`, results, p99);
 }
 
 /** @param {Options} options */
@@ -159,7 +158,7 @@ async function memory(options) {
     }
     const who = seated ? "player waiting in a fight" : "idle player";
     const name = `memory per ${who} at ${figure(options.players)}, KB`;
-    summarise(name, results, mean, seated ? undefined : [0.85, 0.5]);
+    summarise(name, results, mean);
   }
 }
 
@@ -177,7 +176,7 @@ async function steady({ fights, rate, turns, seconds }) {
 
 await run(USAGE, FLAGS, { flat, paced, lone, memory, steady }, ["flat", "paced", "lone", "memory"]);
 if (summary.length) {
-  const columns = ["measure", "Throwdown", "Colyseus", "ratio", "must reach", "push for"];
+  const columns = ["measure", "Throwdown", against || "Colyseus", "ratio"];
   table("Over all turns, with the lowest and highest turn in brackets.", ...columns);
   for (const cells of summary) row(...cells);
 }

@@ -1,6 +1,6 @@
 // The two servers as processes on loopback, and what Linux accounts to them.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { createServer } from "node:net";
@@ -12,7 +12,8 @@ import { ColyseusClient, ThrowdownClient } from "./clients.js";
 /** @import { ChildProcess } from "node:child_process" */
 /** @typedef {Throwdown | Colyseus} Server */
 
-const BIN = join(import.meta.dirname, "../../.venv/bin");
+const REPO = join(import.meta.dirname, "../..");
+const BIN = join(REPO, ".venv/bin");
 const TMPFS = 0x01021994;
 const ANSWER_SECONDS = 30;
 const NO_LIMITS = ["--rate-limit", "0", "--max-per-address", "0", "--max-connections", "0"];
@@ -40,6 +41,18 @@ async function freePort() {
   const { port } = /** @type {import("node:net").AddressInfo} */ (probe.address());
   await once(probe.close(), "close");
   return port;
+}
+
+/** Python's arguments for running `throwdown` as it was at a commit. @param {string} commit */
+function checkOut(commit) {
+  const root = fs.mkdtempSync(join(scratch, "commit-"));
+  const input = execFileSync("git", ["archive", "--prefix=throwdown/", commit], {
+    cwd: REPO,
+    maxBuffer: 2 ** 30,
+  });
+  execFileSync("tar", ["-xC", root], { input });
+  const main = "from throwdown.cli.main import main; main()";
+  return ["-c", `import sys; sys.path.insert(0, ${JSON.stringify(root)}); ${main}`];
 }
 
 class Process {
@@ -89,8 +102,14 @@ class Process {
 }
 
 export class Throwdown extends Process {
-  name = "Throwdown";
   db = join(this.folder, "lobby.db");
+
+  /** @param {string} [commit] an earlier one to run, in place of the working tree */
+  constructor(commit) {
+    super();
+    this.name = commit ?? "Throwdown";
+    this.program = commit ? checkOut(commit) : [join(BIN, "throwdown")];
+  }
 
   /** @param {number} clock */
   start(clock = 30) {
@@ -98,7 +117,8 @@ export class Throwdown extends Process {
       throw new Error(`${tmpdir()} is in memory. Set TMPDIR to a folder on a disk.`);
     }
     const flags = ["--db", this.db, "--round-clock", String(clock), ...NO_LIMITS];
-    return this.launch(join(BIN, "throwdown"), (port) => ["serve", "--port", port, ...flags]);
+    const serve = [...this.program, "serve", ...flags];
+    return this.launch(join(BIN, "python"), (port) => [...serve, "--port", port]);
   }
 
   /** See fill.py. @param {number} players @param {number} fights */
