@@ -14,7 +14,7 @@ import typer
 from .failure import fail
 
 if TYPE_CHECKING:
-    from ..server.store.admin import Account, Admin
+    from ..server.store.admin import AccountSummary, AdminStore
 
 app = typer.Typer(
     help="Look after a lobby's players and data. All but restore work while the server runs.",
@@ -31,8 +31,8 @@ Player = Annotated[str, typer.Argument(metavar="PLAYER", help="A name or an id."
 @app.command("list")
 def list_players(db: Db = None) -> None:
     """List the players, those seen last first."""
-    with _admin(db) as admin:
-        accounts = admin.accounts()
+    with _store(db) as store:
+        accounts = store.accounts()
     _say(f"{'ID':20}  {'SEEN':10}  FIGHTS  RATING  {'STATUS':10}  NAME", *map(_line, accounts))
 
 
@@ -43,32 +43,39 @@ def rename(
     db: Db = None,
 ) -> None:
     """Change a player's name."""
-    with _admin(db) as admin:
-        old, new = admin.rename(player, name)
+    from ..server.ops import admin
+
+    with _store(db) as store:
+        old, new = admin.rename(store, player, name)
     _say(f"{old} is now called {new}.")
 
 
 @app.command()
 def ban(player: Player, db: Db = None) -> None:
     """Sign a player out, resign their fight, and keep them out."""
-    with _admin(db) as admin:
-        _say(f"{admin.set_banned(player, True)} is banned.")
+    from ..server.ops import admin
+
+    with _store(db) as store:
+        _say(f"{admin.set_banned(store, player, True)} is banned.")
 
 
 @app.command()
 def unban(player: Player, db: Db = None) -> None:
     """Let a banned player back in."""
-    with _admin(db) as admin:
-        _say(f"{admin.set_banned(player, False)} may play again.")
+    from ..server.ops import admin
+
+    with _store(db) as store:
+        _say(f"{admin.set_banned(store, player, False)} may play again.")
 
 
 @app.command()
 def new_token(player: Player, db: Db = None) -> None:
     """Print a new token for a player. Their old one stops working."""
     from ..game.text import printable
+    from ..server.ops import admin
 
-    with _admin(db) as admin:
-        name, token = admin.replace_token(player)
+    with _store(db) as store:
+        name, token = admin.replace_token(store, player)
     typer.echo(f"Give this to {printable(name)} alone. It is shown only once.", err=True)
     _say(token)
 
@@ -81,7 +88,7 @@ def backup(
     db: Db = None,
 ) -> None:
     """Copy the whole database, as it is at one moment."""
-    from ..server.store.admin_backups import save_backup, stream_backup
+    from ..server.store.backups import save_backup, stream_backup
 
     with _database(db) as path:
         if file != "-":
@@ -100,7 +107,7 @@ def restore(
     db: Db = None,
 ) -> None:
     """Put a backup in the database's place, keeping what was there. Stop the server first."""
-    from ..server.store.admin_backups import check_whole, restore_backup
+    from ..server.store.backups import check_whole, restore_backup
 
     name = "Standard input" if file == "-" else file
     with _database(db) as path:
@@ -123,8 +130,8 @@ def prune(
     """Delete old fights' rounds. Results, records and ratings stay."""
     if not 0 <= older_than < math.inf:
         fail(f"--older-than can't be {older_than:g}. Give a number of days, 0 or more.")
-    with _admin(db) as admin:
-        fights, rounds = admin.prune(older_than)
+    with _store(db) as store:
+        fights, rounds = store.prune(older_than)
     _say(f"Fights pruned: {fights:,}. Rounds deleted: {rounds:,}. Every result is kept.")
 
 
@@ -134,10 +141,10 @@ def export(
     db: Db = None,
 ) -> None:
     """Write every finished fight's result to standard output."""
-    from ..server.export import csv_lines, json_lines
+    from ..server.ops.export import csv_lines, json_lines
 
-    with _admin(db) as admin:
-        lines = (csv_lines if format_ == "csv" else json_lines)(admin.results())
+    with _store(db) as store:
+        lines = (csv_lines if format_ == "csv" else json_lines)(store.results())
         _write(line.encode() for line in lines)
 
 
@@ -145,26 +152,26 @@ def export(
 def _database(db: str | None) -> Generator[Path]:
     """The file that `serve` would use. A refusal inside the block ends the command."""
     from ..game.text import printable
-    from ..server.errors import RefusedError, StartupError
+    from ..server.errors import RefusalError, StartupError
     from ..server.settings import Settings
 
     if not (sys.stdin and sys.stdout):
         fail("Standard input or output is closed. Redirect it to /dev/null instead.")
     try:
         yield Settings.load(db=db).db
-    except (StartupError, RefusedError) as error:
+    except (StartupError, RefusalError) as error:
         fail(printable(error))
 
 
 @contextmanager
-def _admin(db: str | None) -> Generator["Admin"]:
-    from ..server.store.admin import Admin
+def _store(db: str | None) -> Generator["AdminStore"]:
+    from ..server.store.admin import AdminStore
 
     with _database(db) as path:
-        yield Admin(path)
+        yield AdminStore(path)
 
 
-def _line(account: "Account") -> str:
+def _line(account: "AccountSummary") -> str:
     seen = time.strftime("%Y-%m-%d", time.gmtime(account.seen_at))
     status = ",".join(["banned"] * account.banned + ["bot"] * account.bot) or "-"
     rating = "-" if account.rating is None else account.rating

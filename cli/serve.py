@@ -58,11 +58,13 @@ def serve(
     for signum in (signal.SIGINT, signal.SIGTERM):
         signal.signal(signum, lambda _signum, _frame: sys.exit(0))
 
+    from ..server.app import open_server
     from ..server.errors import StartupError
-    from ..server.process import run
+    from ..server.ops.process import run
     from ..server.settings import Settings
 
     try:
-        run(Settings.load(**context.params))
+        settings = Settings.load(**context.params)
+        run(settings, open_server(settings))
     except StartupError as error:
         fail(error)

@@ -2,6 +2,18 @@
 
 import asyncio
 from collections.abc import Callable
+from typing import Protocol
+
+
+class Cancellable(Protocol):
+    def cancel(self) -> None: ...
+
+
+class Timers(Protocol):
+    """An event loop, or anything that tells the time as one does."""
+
+    def time(self) -> float: ...
+    def call_later(self, delay: float, callback: Callable[[], object], /) -> Cancellable: ...
 
 
 class RoundClock:
@@ -10,18 +22,24 @@ class RoundClock:
     With `seconds` None, time never runs out.
     """
 
-    def __init__(self, seconds: float | None, on_time_up: Callable[[], None]) -> None:
+    def __init__(
+        self, seconds: float | None, on_time_up: Callable[[], None], timers: Timers | None = None
+    ) -> None:
         self.seconds = seconds
         self.time_is_up = False
+        self._timers = timers or asyncio.get_running_loop()
         self._on_time_up = on_time_up
-        self._loop = asyncio.get_running_loop()
-        self._deadline = 0.0
-        self._timer: asyncio.TimerHandle | None = None
+        self._deadline = self._set_for = 0.0
+        self._timer: Cancellable | None = None
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.seconds and round(max(0, self._deadline - self._timers.time()), 3)
 
     def restart(self) -> None:
         self.time_is_up = False
         if self.seconds is not None:
-            self._deadline = self._loop.time() + self.seconds
+            self._deadline = self._timers.time() + self.seconds
             if self._timer is None:
                 self._set_timer()
 
@@ -30,10 +48,11 @@ class RoundClock:
             self._timer.cancel()
 
     def _set_timer(self) -> None:
-        self._timer = self._loop.call_at(self._deadline, self._ring, self._deadline)
+        self._set_for = self._deadline
+        self._timer = self._timers.call_later(self._deadline - self._timers.time(), self._ring)
 
-    def _ring(self, set_for: float) -> None:
-        if set_for < self._deadline:
+    def _ring(self) -> None:
+        if self._set_for < self._deadline:
             self._set_timer()
         else:
             self._timer, self.time_is_up = None, True

@@ -5,12 +5,14 @@ import logging
 import os
 from collections.abc import Awaitable, Callable, Sequence
 
-from .clock import RoundClock
-from .events import Event, FightEnded, Revealed, RoundStarted, Salts, Sealed
+from .clock import RoundClock, Timers
+from .events import Event, FightEnded, Revealed, RoundStarted, Sealed
 from .history import EXCHANGES, History, history_for
-from .rules import Fighter, Move, Moves, Seat, other
+from .round_log import RoundLog
+from .rules import Fighter, Move, Seat, other, round_winner
 from .scoring import Format, Scoreboard, Verdict
 from .seals import SALT_BYTES, seal_of
+from .transcript import Round
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +23,8 @@ class Fight:
     """Asks two fighters for their moves and compares them, until there is a verdict.
 
     The fight waits for `record` at every event, and each round gets a full clock, so a recorder
-    that is slow to store a reveal costs nobody their time.
+    that is slow to store a reveal costs nobody their time. A round joins `rounds` and the
+    `scoreboard` only once it is recorded, so those can be shown to anyone at any time.
     """
 
     def __init__(
@@ -31,20 +34,29 @@ class Fight:
         format_: Format,
         record: Recorder,
         *,
-        earlier: Sequence[Moves] = (),
+        earlier: Sequence[Round] = (),
         clock: float | None = None,
+        timers: Timers | None = None,
         random_bytes: Callable[[int], bytes] = os.urandom,
     ) -> None:
+        self.rounds = RoundLog(id_, earlier)
+        self.scoreboard = Scoreboard(format_, self.rounds.moves)
         self._id = id_
         self._loop = asyncio.get_running_loop()
         self._fighters = fighters
         self._record = record
         self._clock_seconds = clock
+        self._timers = timers
         self._random_bytes = random_bytes
-        self._board = Scoreboard(format_, earlier)
-        self._histories = (history_for(0, earlier), history_for(1, earlier))
+        self._histories = (history_for(0, self.rounds.moves), history_for(1, self.rounds.moves))
+        self._running_clock: RoundClock | None = None
         self._resignation: Verdict | None = None
         self._news: asyncio.Future[None] | None = None
+
+    def open_round(self) -> RoundStarted | None:
+        """The round that is under way, with the time that it has left."""
+        clock = self._running_clock
+        return clock and RoundStarted(self._id, self.scoreboard.played + 1, clock.seconds_left)
 
     def resign(self, seat: Seat) -> None:
         """End the fight at once, unless both moves are in: that round still counts."""
@@ -52,14 +64,17 @@ class Fight:
         self._wake()
 
     async def run(self) -> FightEnded:
-        clock = RoundClock(self._clock_seconds, self._wake)
+        board = self.scoreboard
+        clock = self._running_clock = RoundClock(self._clock_seconds, self._wake, self._timers)
         try:
-            while (verdict := self._board.verdict() or self._resignation) is None:
-                if revealed := await self._play_round(self._board.played + 1, clock):
+            while (verdict := board.verdict() or self._resignation) is None:
+                if revealed := await self._play_round(board.played + 1, clock):
                     await self._record(revealed)
+                    self._count(revealed)
         finally:
+            self._running_clock = None
             clock.stop()
-        ended = FightEnded(self._id, verdict.winner, self._board.score, verdict.reason)
+        ended = FightEnded(self._id, verdict.winner, board.score, verdict.reason)
         await self._record(ended)
         return ended
 
@@ -88,15 +103,18 @@ class Fight:
         finally:
             for answer in awaited.values():
                 answer.cancel()
-        return self._settle(number, (moves[0], moves[1]), (salts[0], salts[1]))
+        pair = (moves[0], moves[1])
+        winner = round_winner(pair)
+        score = self.scoreboard.score_after(winner)
+        return Revealed(self._id, number, pair, (salts[0], salts[1]), winner, score)
 
-    def _settle(self, number: int, moves: Moves, salts: Salts) -> Revealed:
-        winner = self._board.add(moves)
-        left, right = moves
+    def _count(self, revealed: Revealed) -> None:
+        self.rounds.add(revealed)
+        self.scoreboard.add(revealed.moves)
+        left, right = revealed.moves
         if left and right:
             self._histories[0].append(EXCHANGES[left, right])
             self._histories[1].append(EXCHANGES[right, left])
-        return Revealed(self._id, number, moves, salts, winner, self._board.score)
 
     def _ask(self, seat: Seat) -> asyncio.Future[Move]:
         history = History(self._histories[seat])
@@ -110,11 +128,13 @@ class Fight:
         return answer
 
     def _move_in(self, answer: asyncio.Future[Move], seat: Seat) -> Move | None:
-        """A fighter that raises, or answers with no move, has missed the round."""
+        """A fighter that gives up, raises, or answers with no move, has missed the round."""
+        if answer.cancelled():
+            return None
         try:
             move: object = answer.result()
             return move if type(move) is Move else Move(move)
-        except (Exception, asyncio.CancelledError) as error:
+        except Exception as error:
             # Only the kind: an error's text could name the move.
             log.warning("seat %d raised %s and missed its round", seat, type(error).__name__)
             return None

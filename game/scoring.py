@@ -64,10 +64,13 @@ class Scoreboard:
         """Count a round, and return its winner."""
         winner = round_winner(moves)
         self.played += 1
-        self.score = (self.score[0] + (winner == 0), self.score[1] + (winner == 1))
+        self.score = self.score_after(winner)
         left, right = self._misses_in_a_row
         self._misses_in_a_row = (0 if moves[0] else left + 1, 0 if moves[1] else right + 1)
         return winner
+
+    def score_after(self, winner: Seat | None) -> Score:
+        return self.score[0] + (winner == 0), self.score[1] + (winner == 1)
 
     def verdict(self) -> Verdict | None:
         """How the fight ends, or None while it goes on."""

@@ -1,14 +1,114 @@
-"""A whole server on one port, from start to stop."""
+"""The wiring: every part of a server is made here, and handed the parts that it needs."""
 
-from collections.abc import AsyncGenerator
+import time
+from collections.abc import AsyncGenerator, Callable
 from contextlib import asynccontextmanager
+from random import Random, SystemRandom
 
+from .clock import ListeningClock
+from .fights.fights import Fights
 from .links import Links
+from .lobby.attendance import Attendance
+from .lobby.board import ChallengeBoard
+from .lobby.listing import Listing
+from .lobby.matchmaker import Matchmaker
+from .lobby.roll import Roll
+from .net.api import Api
 from .net.gateway import Gateway
+from .net.interfaces import lan_addresses
 from .net.listener import accept_all, listen
-from .services import open_services
+from .net.routes import Routes
+from .ops.chores import Chores
+from .ops.metrics import Metrics, Readings
+from .players.accounts import Accounts
+from .players.online import OnlinePlayers
+from .sessions.challenging import Challenging
+from .sessions.dispatcher import Dispatcher
+from .sessions.fighting import Fighting
+from .sessions.greeting import Greeting
+from .sessions.limits import Limits
+from .sessions.own_account import OwnAccount
+from .sessions.qr_codes import QrCodes
+from .sessions.watching import Watching
 from .settings import Settings
+from .store.store import Store, open_store
 from .tasks import Tasks
+
+
+class Server:
+    """All but the listening socket. No part is ever handed this."""
+
+    def __init__(
+        self, settings: Settings, links: Links, store: Store, metrics: Metrics, chance: Random
+    ) -> None:
+        self.tasks, self.clock = tasks, clock = Tasks(), ListeningClock()
+        self.store = store
+        self.online = online = OnlinePlayers()
+        self.accounts = accounts = Accounts(store.players, online, chance)
+        self.fights = fights = Fights(store, online, tasks, clock, chance, settings.round_clock)
+
+        self.roll = roll = Roll(online)
+        fights.begun.listen(roll.note_begun)
+        fights.over.listen(roll.note_over)
+        self.board = board = ChallengeBoard(store.players, online, clock)
+        matchmaker = Matchmaker(online, roll, board, fights, settings, chance)
+        attendance = Attendance(accounts, online, roll, board, matchmaker, fights)
+        self.listing = Listing(online, roll, board, fights)
+
+        self.limits = limits = Limits(settings.rate_limit, settings.password)
+        challenging = Challenging(online, roll, board, matchmaker, store.fights, limits)
+        fights.begun.listen(challenging.count_fight)
+        features = [
+            Greeting(accounts, online, roll, attendance, matchmaker, fights, limits, links),
+            OwnAccount(accounts, online, roll, fights),
+            challenging,
+            Fighting(online, roll, fights, limits),
+            Watching(roll, self.listing, fights, limits),
+            QrCodes(),
+        ]
+        dispatcher = Dispatcher(features, accounts, limits)
+
+        api = Api(store.standings, store.fights, accounts, online, fights, challenging, limits)
+        routes = Routes(settings, api, limits, lambda: store.fault, metrics.as_text)
+        self.gateway = gateway = Gateway(settings, routes, dispatcher, limits, tasks, clock)
+
+        self.chores = Chores(store, accounts, online, attendance, limits)
+        fights.over.listen(metrics.count_ending)
+        metrics.read = lambda: Readings(
+            gateway.headcount.total,
+            len(online),
+            len(fights),
+            fights.rounds_revealed,
+            matchmaker.fallbacks,
+            dispatcher.refusals,
+        )
+
+
+@asynccontextmanager
+async def start_server(
+    settings: Settings,
+    links: Links,
+    chance: Random | None = None,
+    now: Callable[[], float] = time.time,
+) -> AsyncGenerator[Server]:
+    """A test passes its own `chance` and `now`, to replay from a seed on virtual time."""
+    metrics = Metrics()
+    async with open_store(settings.db, now, metrics.commit_time.observe) as store:
+        server = Server(settings, links, store, metrics, chance or SystemRandom())
+        tasks = server.tasks
+        try:
+            tasks.start(server.clock.beat(metrics.loop_lag.observe))
+            await server.accounts.add_missing_looks()
+            await server.fights.resume(server.accounts)
+            await server.board.restore(server.accounts, settings.friend_wait)
+            tasks.start(server.listing.run())
+            tasks.start(server.chores.run(tasks))
+            yield server
+        finally:
+            await server.gateway.close()
+            await tasks.cancel_all()
+            server.board.stop_timers()
+            server.fights.close()
 
 
 @asynccontextmanager
@@ -16,12 +116,11 @@ async def open_server(settings: Settings) -> AsyncGenerator[Links]:
     """Raises StartupError. The port is taken first, so that failing to get it changes nothing."""
     with listen(settings.host, settings.port) as listener:
         host, port = listener.getsockname()[:2]
-        links = Links(host, port, settings.public_url, settings.in_container)
-        async with open_services(settings) as services:
-            gateway, accepting = Gateway(services, links), Tasks()
-            accepting.start(accept_all(listener, gateway.new_connection, accepting))
+        links = Links(host, port, settings.public_url, settings.in_container, lan_addresses)
+        async with start_server(settings, links) as server:
+            accepting = Tasks()
+            accepting.start(accept_all(listener, server.gateway.new_connection, accepting))
             try:
                 yield links
             finally:
                 await accepting.cancel_all()
-                await gateway.close()

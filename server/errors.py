@@ -1,5 +1,8 @@
 """Failures whose text is meant for a person."""
 
+from ..game.protocol.messages import Error
+from ..game.sentences import say
+
 
 class StartupError(Exception):
     """The server or an admin command cannot start. The text names the thing and the fix."""
@@ -9,15 +12,17 @@ class DatabaseInUseError(StartupError):
     """Another server has this database."""
 
 
-class RefusedError(Exception):
-    """A request that is turned down. `code` is one of the protocol's error codes."""
+class RefusalError(Exception):
+    """A request that is turned down.
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
-        self.message = message
+    `cause` is the key of its sentence under "refusal.". Up to its first dot, it is the error code.
+    """
 
+    def __init__(self, cause: str, /, **args: str | int) -> None:
+        self.code = cause.partition(".")[0]
+        self.sentence = say(f"refusal.{cause}", **args)
+        super().__init__(self.sentence)
 
-def server_fault() -> RefusedError:
-    """What a user is told of an unexpected failure, whose details go to the log."""
-    return RefusedError("unavailable", "The server could not do that. Try again.")
+    def as_message(self, request: str | None = None) -> Error:
+        sentence = self.sentence
+        return Error(self.code, sentence, request, key=sentence.key, args=sentence.args)

@@ -1,13 +1,11 @@
 """Which address to give out, so that a link works for whoever receives it."""
 
 import re
-from ipaddress import IPv4Address, ip_address
+from collections.abc import Callable
+from ipaddress import ip_address
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-import ifaddr
-
-_VIRTUAL_ADAPTER = re.compile(r"docker|br-|veth|virbr|vmnet|vboxnet|podman|cni", re.IGNORECASE)
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -38,34 +36,32 @@ def is_local(host: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def lan_address() -> str | None:
-    """The likeliest address on the home or office network, read from the interfaces."""
-    addresses = [
-        IPv4Address(entry.ip)
-        for adapter in ifaddr.get_adapters()
-        if not _VIRTUAL_ADAPTER.search(adapter.nice_name)
-        for entry in adapter.ips
-        if isinstance(entry.ip, str)
-    ]
-    usable = [str(each) for each in addresses if not (each.is_loopback or each.is_link_local)]
-    return min(usable, key=lambda each: not each.startswith("192.168."), default=None)
-
-
 class Link(NamedTuple):
     url: str
     local_only: bool
 
 
 class Links:
-    """`local` opens the lobby on this machine. `shared` opens it elsewhere, if that is known."""
+    """`local` opens the lobby on this machine. `shared` opens it elsewhere, if that is known.
 
-    def __init__(self, host: str, port: int, public_url: str | None, in_container: bool) -> None:
+    `others` are the less likely addresses that `shared` could have been.
+    """
+
+    def __init__(
+        self,
+        host: str,
+        port: int,
+        public_url: str | None,
+        in_container: bool,
+        lan_addresses: Callable[[], list[str]],
+    ) -> None:
         everywhere = ip_address(host).is_unspecified
         self.local = f"http://{_authority('127.0.0.1' if everywhere else host, port)}/"
         self._public = public_url
-        lan = lan_address() if everywhere else host
-        reachable = lan and not is_local(lan) and not in_container
-        self.shared = public_url or (f"http://{_authority(str(lan), port)}/" if reachable else None)
+        hosts = [] if public_url or in_container else lan_addresses() if everywhere else [host]
+        urls = [f"http://{_authority(each, port)}/" for each in hosts if not is_local(each)]
+        self.shared = public_url or next(iter(urls), None)
+        self.others = urls[1:]
 
     def for_visitor(self, reached_at: str | None) -> Link:
         """An address that worked for someone on another machine will work for their friends."""

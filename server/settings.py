@@ -1,5 +1,6 @@
 """Every setting of the server. Each comes from a flag, or else from THROWDOWN_*."""
 
+import os
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,6 +12,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from .errors import StartupError
 from .links import origin_of, page_url
 
+DEFAULT_PORT = 8765
 A_WEEK = 7 * 24 * 3600
 
 
@@ -44,7 +46,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="THROWDOWN_", env_ignore_empty=True, frozen=True)
 
     host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
-    port: Annotated[int, Field(ge=0, le=65535)] = 8765
+    port: Annotated[int, Field(ge=0, le=65535)] = DEFAULT_PORT
     db: Annotated[Path, AfterValidator(_expand_home)] = Field(default_factory=_default_db)
     public_url: Annotated[str, AfterValidator(page_url)] | None = None
     password: str | None = Field(default=None, repr=False)
@@ -64,13 +66,18 @@ class Settings(BaseSettings):
     @classmethod
     def load(cls, **flags: Any) -> "Settings":
         """Flags that are None fall back to the environment, then to the defaults."""
+        given = {name: value for name, value in flags.items() if value is not None}
+        sources = {name: f"--{name.replace('_', '-')}" for name in given}
+        # Kubernetes sets this to tcp://… in every pod beside a Service called throwdown.
+        own_port = os.environ.get("THROWDOWN_PORT", "")
+        if "port" not in given and (not own_port or own_port.startswith("tcp://")):
+            given["port"], sources["port"] = os.environ.get("PORT") or DEFAULT_PORT, "PORT"
         try:
-            return cls(**{name: value for name, value in flags.items() if value is not None})
+            return cls(**given)
         except ValidationError as error:
             problem = error.errors()[0]
         name = str(problem["loc"][0])
-        given_as_flag = flags.get(name) is not None
-        source = f"--{name.replace('_', '-')}" if given_as_flag else f"THROWDOWN_{name.upper()}"
+        source = sources.get(name, f"THROWDOWN_{name.upper()}")
         cause = problem["msg"].removeprefix("Value error, ").rstrip(".")
         raise StartupError(f"{source} can't be {problem['input']!r}. {cause}.")
 

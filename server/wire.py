@@ -1,11 +1,14 @@
 """Messages as bytes: encoded once, however many connections get them."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Protocol, get_args
 
 from pydantic import TypeAdapter
 
 from ..game.protocol.messages import Message, SignOutReason
+
+_REASSURE_SECONDS = 2
 
 _ENCODERS: dict[type, Callable[[Message], bytes]] = {
     kind: TypeAdapter[Message](kind).serializer.to_json for kind in get_args(Message)
@@ -16,22 +19,29 @@ def encode(message: Message) -> bytes:
     return _ENCODERS[type(message)](message)
 
 
-class Client(Protocol):
-    """One of a player's connections, as the lobby sees it."""
+class Reassurance:
+    """Calls `tell` while a `with` block drags on, since a client takes silence for a drop."""
 
+    def __init__(self, tell: Callable[[], None]) -> None:
+        self._tell = tell
+
+    def __enter__(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(_REASSURE_SECONDS, self._ring)
+
+    def __exit__(self, *_: object) -> None:
+        self._timer.cancel()
+
+    def _ring(self) -> None:
+        self.__enter__()
+        self._tell()
+
+
+class Connection(Protocol):
+    """One of a player's tabs or programs, as the lobby and the fights see it."""
+
+    address: str
     link: str
+    away: bool
     send: Callable[[bytes], None]
 
     def sign_out(self, reason: SignOutReason) -> None: ...
-
-
-class Peer(Protocol):
-    """The socket under a session."""
-
-    def send(self, message: bytes) -> None: ...
-    def close(self, reason: str) -> None: ...
-    def resume(self) -> None: ...
-
-    def charge(self, messages: float) -> None:
-        """Count this many more messages against the rate limit."""
-        ...

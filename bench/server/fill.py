@@ -16,7 +16,7 @@ from random import Random
 from throwdown.bots.registry import ROSTER
 from throwdown.game.rules import Move, round_winner
 from throwdown.server.ids import hash_token, new_id
-from throwdown.server.names import parse_name
+from throwdown.server.players.names import parse_name
 from throwdown.server.store.fights import RECENT_ROUNDS
 from throwdown.server.store.file import migrate
 from throwdown.server.store.rows import LETTERS

@@ -1,11 +1,15 @@
-"""What the server sends. Each message's fields are described in docs/protocol.md."""
+"""What the server sends. Each message's fields are described in docs/protocol.md.
 
-from dataclasses import dataclass
+A new field goes last and has a default, since programs build and match these by position.
+"""
+
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ..events import FightEnded, RatingChange, Revealed, RoundStarted, Sealed
 from ..rules import Move, Seat
 from ..scoring import FirstTo, FixedRounds, Format, Score
+from ..sentences import SentenceArgs
 from ..transcript import FighterInfo, Round
 from .requests import Emote
 
@@ -23,6 +27,7 @@ __all__ = [
     "FightEnded",
     "FightJoined",
     "FighterInfo",
+    "FightersChanged",
     "FirstTo",
     "FixedRounds",
     "ListedChallenge",
@@ -34,6 +39,7 @@ __all__ = [
     "Pong",
     "Qr",
     "RatingChange",
+    "Rematched",
     "Revealed",
     "Round",
     "RoundStarted",
@@ -120,6 +126,7 @@ class ChallengeClosed:
     challenge: str
     reason: ClosingReason
     type: Literal["challenge_closed"] = "challenge_closed"
+    left: bool = False
 
 
 @dataclass(slots=True)
@@ -136,6 +143,20 @@ class FightJoined:
 
 
 @dataclass(slots=True)
+class FightersChanged:
+    fight: str
+    fighters: tuple[FighterInfo, FighterInfo]
+    type: Literal["fighters_changed"] = "fighters_changed"
+
+
+@dataclass(slots=True)
+class Rematched:
+    fight: str
+    rematch: str
+    type: Literal["rematched"] = "rematched"
+
+
+@dataclass(slots=True)
 class BotReacted:
     fight: str
     round: int
@@ -144,6 +165,9 @@ class BotReacted:
     face: str
     reason: str | None
     type: Literal["bot_reacted"] = "bot_reacted"
+    mood_key: str | None = None
+    key: str | None = None
+    args: SentenceArgs = field(default_factory=SentenceArgs)
 
 
 @dataclass(slots=True)
@@ -210,6 +234,8 @@ class Error:
     message: str
     request: str | None = None
     type: Literal["error"] = "error"
+    key: str | None = None
+    args: SentenceArgs = field(default_factory=SentenceArgs)
 
 
 Message = (
@@ -222,6 +248,8 @@ Message = (
     | ChallengeReleased
     | ChallengeClosed
     | FightJoined
+    | FightersChanged
+    | Rematched
     | RoundStarted
     | Sealed
     | Revealed

@@ -18,6 +18,7 @@ class Hello:
     password: str | None = None
     bot: StrictBool = False
     url: Annotated[str, Field(max_length=300)] | None = None
+    away: StrictBool | None = None
     type: Literal["hello"] = "hello"
 
 
@@ -28,11 +29,13 @@ class IssueChallenge:
     invite: StrictBool | None = None
     first_to: Annotated[StrictInt, Field(ge=1, le=MAX_FIRST_TO)] | None = None
     rounds: Annotated[StrictInt, Field(ge=1, le=MAX_ROUNDS)] | None = None
+    player: str | None = None
     type: Literal["challenge"] = "challenge"
 
     def __post_init__(self) -> None:
-        if (self.to is not None) + (self.bot is not None) + bool(self.invite) > 1:
-            raise ValueError("give at most one of to, bot and invite")
+        named = sum(each is not None for each in (self.to, self.player, self.bot))
+        if named + bool(self.invite) > 1:
+            raise ValueError("give at most one of to, player, bot and invite")
         if self.first_to is not None and self.rounds is not None:
             raise ValueError("give first_to or rounds, not both")
 
@@ -40,6 +43,7 @@ class IssueChallenge:
 @dataclass(slots=True)
 class Accept:
     challenge: str
+    leave_bot: StrictBool | None = None
     type: Literal["accept"] = "accept"
 
 
@@ -107,6 +111,12 @@ class WatchLobby:
 
 
 @dataclass(slots=True)
+class Presence:
+    away: StrictBool
+    type: Literal["presence"] = "presence"
+
+
+@dataclass(slots=True)
 class Rename:
     name: str
     type: Literal["rename"] = "rename"
@@ -153,6 +163,7 @@ Request = (
     | Watch
     | Unwatch
     | WatchLobby
+    | Presence
     | Rename
     | Remember
     | Forget

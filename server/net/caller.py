@@ -23,10 +23,14 @@ def client_address(peer: str, headers: Headers, settings: Settings) -> str:
     address = _parse_address(peer)
     hops = ",".join(headers.get_all("X-Forwarded-For")).split(",")
     with suppress(ValueError):
-        while hops and any(address in network for network in settings.trusted_proxies):
+        while hops and _is_trusted(address, settings):
             address = _parse_address(hops.pop())
     # One IPv6 customer has a whole /64 to choose from.
     return str(ip_network((address, 64), strict=False) if address.version == 6 else address)
+
+
+def is_trusted_proxy(peer: str, settings: Settings) -> bool:
+    return _is_trusted(_parse_address(peer), settings)
 
 
 def reached_at(headers: Headers) -> str | None:
@@ -49,6 +53,16 @@ def origin_allowed(headers: Headers, settings: Settings) -> bool:
         return origin_of(origin) in map(origin_of, known)
     except ValueError:
         return False
+
+
+def listed_origin(headers: Headers, settings: Settings) -> str | None:
+    """The caller's Origin, if it is one of --allowed-origins."""
+    origin = header(headers, "Origin")
+    return origin if origin in settings.allowed_origins else None
+
+
+def _is_trusted(address: IPv4Address | IPv6Address, settings: Settings) -> bool:
+    return any(address in network for network in settings.trusted_proxies)
 
 
 def _first(headers: Headers, name: str) -> str | None:

@@ -1,141 +1,152 @@
-"""The one port: sends each request to its route or opens its socket, and counts connections."""
+"""The one port: sends each request to its route, or opens its socket if there is room."""
 
 import asyncio
 import logging
-from collections import Counter
 from contextlib import closing
+from functools import partial
 from http import HTTPStatus
 
 from websockets.frames import CloseCode
 from websockets.http11 import Request
 from websockets.server import ServerProtocol
 
-from ...game.protocol.messages import Error
-from ..errors import RefusedError, server_fault
-from ..inbox import Inbox
-from ..links import Links
-from ..services import Services
-from ..session import Session
-from ..wire import encode
-from .caller import client_address, header, origin_allowed, reached_at
+from ..clock import ListeningClock, Timer
+from ..errors import RefusalError
+from ..sessions.dispatcher import Dispatcher
+from ..sessions.inbox import Inbox
+from ..sessions.limits import Limits
+from ..sessions.session import Session
+from ..settings import Settings
+from ..tasks import Tasks
+from .caller import client_address, origin_allowed, reached_at
+from .headcount import Headcount
 from .http import HttpConnection
 from .outbox import Outbox
+from .porch import Porch
+from .requests import HttpRequest
 from .responses import refuse
 from .routes import Routes
-from .websocket import WebSocket
+from .websocket import SocketRules, WebSocket
 
 log = logging.getLogger(__name__)
 
-MAX_HTTP_CONNECTIONS = 2000
-# One that has sent nothing yet costs little, and a restart can bring a whole lobby of them.
-MAX_SILENT_CONNECTIONS = 10_000
+# A socket that is one too many has this long to show that it is coming back to a fight.
+PROBATION_SECONDS = 3
 _GOODBYE_SECONDS = 0.1
 
 
 class Gateway:
-    def __init__(self, services: Services, links: Links) -> None:
-        self._services = services
-        self._settings = services.settings
-        self._links = links
-        self._routes = Routes(services)
-        self._outbox = Outbox()
-        self._silent: dict[HttpConnection, None] = {}
-        self._speaking: dict[HttpConnection, None] = {}
-        self._sockets: dict[WebSocket, str] = {}
-        self._by_address = Counter[str]()
-        services.metrics.connections.set_function(lambda: len(self._sockets))
+    def __init__(
+        self,
+        settings: Settings,
+        routes: Routes,
+        dispatcher: Dispatcher,
+        limits: Limits,
+        tasks: Tasks,
+        clock: ListeningClock,
+    ) -> None:
+        self.headcount = Headcount(settings)
+        self._settings = settings
+        self._routes = routes
+        self._dispatcher = dispatcher
+        self._limits = limits
+        self._tasks = tasks
+        self._clock = clock
+        self._porch = Porch(settings, self.headcount.spare_files)
+        self._sockets: dict[WebSocket, None] = {}
+        self._on_probation: dict[WebSocket, Timer] = {}
+        self._on_session_end = dispatcher.on_end
+        self._rules = SocketRules(
+            settings.rate_limit,
+            settings.ping_interval,
+            limits.message_pace,
+            clock,
+            Outbox(),
+            self._admit,
+            self._socket_lost,
+        )
 
     def new_connection(self) -> HttpConnection:
-        return HttpConnection(self._note_silent, self._note_speaking, self._dispatch, self._forget)
+        return HttpConnection(self._porch, self._clock, self._take_request)
 
     async def close(self) -> None:
         for socket in self._sockets:
             socket.close("the server is stopping", CloseCode.GOING_AWAY)
         await asyncio.sleep(_GOODBYE_SECONDS if self._sockets else 0)
-        for connection in [*self._sockets, *self._silent, *self._speaking]:
-            connection.transport.abort()
+        for socket in [*self._sockets]:
+            socket.transport.abort()
+        self._porch.drop_all()
         await asyncio.sleep(0)
 
-    def _note_silent(self, connection: HttpConnection) -> None:
-        _admit(connection, self._silent, MAX_SILENT_CONNECTIONS)
+    def _take_request(self, connection: HttpConnection, request: HttpRequest) -> None:
+        self._tasks.start(self._answer(connection, request))
 
-    def _note_speaking(self, connection: HttpConnection) -> None:
-        self._silent.pop(connection, None)
-        _admit(connection, self._speaking, MAX_HTTP_CONNECTIONS)
-
-    def _forget(self, connection: HttpConnection) -> None:
-        self._silent.pop(connection, None)
-        self._speaking.pop(connection, None)
-
-    def _dispatch(self, connection: HttpConnection, request: Request) -> None:
-        if request.method not in ("GET", "HEAD", "OPTIONS"):
-            raise RefusedError("bad_method", "Every route here is a GET.")
+    async def _answer(self, connection: HttpConnection, request: HttpRequest) -> None:
         address = client_address(connection.peer, request.headers, self._settings)
-        if request.path.partition("?")[0] == "/ws":
-            self._upgrade(connection, request, address)
-        else:
-            self._services.tasks.start(self._answer(connection, request, address))
-
-    async def _answer(self, connection: HttpConnection, request: Request, address: str) -> None:
+        weight = 1 + len(request.headers) // 32
+        if (wait := self._limits.http_pace.count(address, weight)) > 0:
+            await asyncio.sleep(wait)
+        if connection.transport.is_closing():
+            return
         try:
+            if request.method not in ("GET", "HEAD", "OPTIONS"):
+                raise RefusalError("bad_method")
+            if request.path == "/ws":
+                self._upgrade(connection, request, address)
+                return
             response = await self._routes.answer(request, address)
-        except RefusedError as error:
+        except RefusalError as error:
             response = refuse(error)
         except Exception:
             log.exception("a route failed")
-            response = refuse(server_fault())
-        if request.method == "HEAD":
-            response.body = b""
-        # Browsers ask for this by name, and it saves a round trip on each of the page's files.
-        asked = (header(request.headers, "Connection") or "").lower() == "keep-alive"
-        connection.respond(response, keep_alive=asked and "ETag" in response.headers)
+            response = refuse(RefusalError("unavailable"))
+        connection.respond(response)
 
-    def _upgrade(self, connection: HttpConnection, request: Request, address: str) -> None:
+    def _upgrade(self, connection: HttpConnection, request: HttpRequest, address: str) -> None:
         if not origin_allowed(request.headers, self._settings):
-            fix = "Its host can list it in --allowed-origins."
-            raise RefusedError("bad_origin", f"This lobby refuses pages from that site. {fix}")
+            raise RefusalError("bad_origin")
         handshake = ServerProtocol()
         with closing(handshake.parser):  # it refers back, and would wait for the collector
-            response = handshake.accept(request)
+            response = handshake.accept(Request(request.path, request.headers, request.method))
         if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
-            hint = "A proxy in front of it must use HTTP/1.1 and pass on the Upgrade header."
-            raise RefusedError("upgrade_required", f"This is the lobby's WebSocket. {hint}")
-        early_data, transport = connection.finish(), connection.transport
+            raise RefusalError("upgrade_required")
+        early_data, transport = connection.hand_over(), connection.transport
         transport.write(response.serialize())
-        socket = WebSocket(transport, self._services, self._outbox, self._socket_lost)
-        reached = reached_at(request.headers)
-        session = Session(self._services, socket, self._links, address, reached)
-        socket.inbox = Inbox(session, socket, self._services)
+        socket = WebSocket(transport, address, self._rules)
+        session = Session(socket, address, reached_at(request.headers), self._on_session_end)
+        socket.inbox = Inbox(session, self._dispatcher, self._tasks)
         transport.set_protocol(socket)
-        crowding = self._crowding(address)
-        self._sockets[socket] = address
-        self._by_address[address] += 1
-        if crowding:
-            self._services.metrics.refusals.labels("too_many_connections").inc()
-            socket.send(encode(Error("too_many_connections", crowding)))
-            socket.close(crowding, CloseCode.TRY_AGAIN_LATER)
-            transport.close()
-        elif early_data:
+        transport.resume_reading()
+        self._sockets[socket] = None
+        if self.headcount.crowding(address, fighting=False):
+            give_up = partial(self._admit, socket, False)
+            self._on_probation[socket] = self._clock.call_later(PROBATION_SECONDS, give_up)
+        else:
+            self._count_in(socket)
+        if early_data:
             socket.data_received(early_data)
 
-    def _crowding(self, address: str) -> str | None:
-        if 0 < self._settings.max_connections <= len(self._sockets):
-            return "This lobby is full. Try again in a while."
-        if 0 < self._settings.max_per_address <= self._by_address[address]:
-            return "Too many connections from your address. Close some, or try again in a while."
-        return None
+    def _admit(self, socket: WebSocket, fighting: bool) -> bool:
+        if socket not in self._on_probation:
+            return True
+        self._on_probation[socket].cancel()
+        if crowding := self.headcount.crowding(socket.address, fighting=fighting):
+            self._dispatcher.refusals[crowding.code] += 1
+            socket.inbox.session.reply(crowding.as_message())
+            socket.close(crowding.sentence, CloseCode.TRY_AGAIN_LATER)
+            return False
+        del self._on_probation[socket]
+        self._count_in(socket)
+        return True
+
+    def _count_in(self, socket: WebSocket) -> None:
+        self._porch.leave(socket.transport)
+        self.headcount.count(socket.address, +1)
 
     def _socket_lost(self, socket: WebSocket) -> None:
-        address = self._sockets.pop(socket)
-        self._by_address[address] -= 1
-        if not self._by_address[address]:
-            del self._by_address[address]
-
-
-def _admit(connection: HttpConnection, room: dict[HttpConnection, None], capacity: int) -> None:
-    """An honest request is over in moments, so when the room is full the oldest is dropped."""
-    room[connection] = None
-    if len(room) > capacity:
-        oldest = next(iter(room))
-        oldest.finish()
-        oldest.transport.abort()
+        del self._sockets[socket]
+        if probation := self._on_probation.pop(socket, None):
+            probation.cancel()
+            self._porch.leave(socket.transport)
+        else:
+            self.headcount.count(socket.address, -1)

@@ -1,117 +1,120 @@
 """A new connection, for as long as it speaks HTTP."""
 
 import asyncio
-import re
 from collections.abc import Callable
-from contextlib import closing
 from typing import cast
 
-from websockets.http11 import Request, Response
-from websockets.server import ServerProtocol
+from websockets.http11 import Response
 
-from ..errors import RefusedError
+from ..clock import ListeningClock, Timer
+from ..errors import RefusalError
+from .porch import Porch
+from .requests import MAX_HEAD_BYTES, HttpRequest, RequestParser
 from .responses import refuse
 
 REQUEST_SECONDS = 10
 RESPONSE_SECONDS = 60
-MAX_REQUEST_BYTES = 64 * 1024
-
-_SCHEME_AND_HOST = re.compile(r"^https?://[^/?]*")
-_END_OF_HEAD = re.compile(rb"\n\r?\n")
+_BYTES_AT_A_STRETCH = 4096
 
 
 class HttpConnection(asyncio.Protocol):
+    """Hands on one request at a time, and the next once that is answered and the answer taken."""
+
     transport: asyncio.Transport
 
     def __init__(
         self,
-        on_open: Callable[["HttpConnection"], None],
-        on_speak: Callable[["HttpConnection"], None],
-        on_request: Callable[["HttpConnection", Request], None],
-        on_done: Callable[["HttpConnection"], None],
+        porch: Porch,
+        clock: ListeningClock,
+        on_request: Callable[["HttpConnection", HttpRequest], None],
     ) -> None:
         self.peer = "0.0.0.0"
-        self._on_open = on_open
-        self._on_speak = on_speak
+        self._porch = porch
+        self._clock = clock
         self._on_request = on_request
-        self._on_done = on_done
-        self._received = bytearray()
-        self._has_request = False
-        self._timer: asyncio.TimerHandle | None = None
+        self._parser = RequestParser()
+        self._unread: bytes = b""
+        self._answering: HttpRequest | None = None
+        self._backed_up = False
+        self._no_more_comes = False
+        self._timer: Timer | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
         if peer := transport.get_extra_info("peername"):
             self.peer = peer[0]
         self._abort_in(REQUEST_SECONDS)
-        self._on_open(self)
+        self._porch.enter(self.transport, self.peer)
 
     def data_received(self, data: bytes) -> None:
-        if self._has_request:
-            return
-        self._on_speak(self)
-        searched = max(0, len(self._received) - 2)
-        self._received += data
-        try:
-            if request := self._parse(searched):
-                self._has_request = True
-                self._abort_in(RESPONSE_SECONDS)
-                self._on_request(self, request)
-        except RefusedError as error:
-            self._has_request = True
-            self.respond(refuse(error))
+        self._unread += data
+        self._go_on()
 
     def eof_received(self) -> bool:
         """A probe may close its sending side and still want its answer."""
-        return self._has_request
+        self._no_more_comes = True
+        return self._answering is not None or self._backed_up
+
+    def pause_writing(self) -> None:
+        self._backed_up = True
+
+    def resume_writing(self) -> None:
+        self._backed_up = False
+        self._go_on()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.finish()
+        self.hand_over()
+        self._porch.leave(self.transport)
 
-    def respond(self, response: Response, *, keep_alive: bool = False) -> None:
+    def respond(self, response: Response) -> None:
+        request, self._answering = self._answering, None
         if self.transport.is_closing():
             return
-        # Only while the caller keeps up, or unread responses could pile up here.
-        keep_alive = keep_alive and not self.transport.get_write_buffer_size()
+        keep_alive = request is not None and request.keep_alive
         response.headers["Connection"] = "keep-alive" if keep_alive else "close"
+        if (request or self._parser).method == "HEAD":
+            response.body = b""
         self.transport.write(response.serialize())
         if keep_alive:
-            self._has_request = False
-            self._abort_in(REQUEST_SECONDS)
+            self._abort_in(RESPONSE_SECONDS if self._backed_up else REQUEST_SECONDS)
+            self._go_on()
         else:
             self.transport.close()
 
-    def finish(self) -> bytes:
+    def hand_over(self) -> bytes:
         """Stop minding the connection. Returns whatever came after the request."""
         if self._timer:
             self._timer.cancel()
-        self._on_done(self)
-        return bytes(self._received)
+        self._parser.close()
+        return self._unread
 
-    def _parse(self, searched: int) -> Request | None:
-        if not self._received[:1].isalpha():
-            raise RefusedError(
-                "bad_message", "This port speaks plain HTTP. Use http://, not https://."
-            )
-        end = _END_OF_HEAD.search(self._received, searched)
-        if (end.end() if end else len(self._received)) > MAX_REQUEST_BYTES:
-            raise RefusedError("too_large", "The request's headers are too large.")
-        if end is None:
-            return None
-        lines = self._received[: end.end()].splitlines()
-        del self._received[: end.end()]
-        # We set no cookies, and another app's on the same host can be too long for the parser.
-        kept = (line + b"\r\n" for line in lines if not line.lower().startswith(b"cookie:"))
-        parser = ServerProtocol()
-        with closing(parser.parser):
-            parser.receive_data(b"".join(kept))
-        for request in parser.events_received():
-            if isinstance(request, Request):
-                request.path = _SCHEME_AND_HOST.sub("", request.path)
-                return request
-        raise RefusedError("bad_message", "That is not an HTTP request without a body.")
+    def _go_on(self) -> None:
+        parser, transport = self._parser, self.transport
+        if transport.is_closing():
+            return
+        if not (self._answering or self._backed_up):
+            while self._unread and not (parser.requests or parser.done):
+                size = min(_BYTES_AT_A_STRETCH, MAX_HEAD_BYTES - parser.unfinished)
+                self._unread = parser.feed(self._unread[:size]) + self._unread[size:]
+            if parser.requests:
+                self._take(parser.requests.popleft())
+            elif self._no_more_comes:
+                transport.close()
+        if not transport.is_closing():
+            # The rest of a long pipeline stays in the kernel.
+            if not self._no_more_comes:
+                (transport.pause_reading if self._unread else transport.resume_reading)()
+            self._porch.weigh(transport, parser.unfinished + len(self._unread))
+
+    def _take(self, request: HttpRequest | RefusalError) -> None:
+        self._abort_in(RESPONSE_SECONDS)
+        if isinstance(request, RefusalError):
+            self.respond(refuse(request))
+        else:
+            self._answering = request
+            self._on_request(self, request)
 
     def _abort_in(self, seconds: float) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(seconds, self.transport.abort)
+        self._timer = self._clock.call_later(seconds, self.transport.abort)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import errno
 import logging
+import math
 import socket
 from collections.abc import Callable
 
@@ -15,6 +16,7 @@ log = logging.getLogger(__name__)
 # Room for a full lobby coming back at once after a restart.
 _BACKLOG = 4096
 _ACCEPTS_A_TICK = 64
+_RETRY_SECONDS = 0.02
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -51,6 +53,7 @@ async def accept_all(
         except OSError:
             connection.close()
 
+    warned_at = -math.inf
     while True:
         try:
             tasks.start(adopt((await loop.sock_accept(listener))[0]))
@@ -60,6 +63,8 @@ async def accept_all(
         except ConnectionError:
             pass  # the caller gave up while in the queue
         except OSError as error:
-            log.warning("can't accept connections", extra={"cause": error.strerror})
-            await asyncio.sleep(1)
+            if loop.time() - warned_at > 60:
+                warned_at = loop.time()
+                log.warning("can't accept connections", extra={"cause": error.strerror})
+            await asyncio.sleep(_RETRY_SECONDS)
         await asyncio.sleep(0)

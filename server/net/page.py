@@ -1,6 +1,7 @@
 """The browser page's files, read and compressed once."""
 
 import gzip
+import re
 from collections.abc import Iterator
 from hashlib import sha256
 from http import HTTPStatus
@@ -24,6 +25,8 @@ _TYPES = {
     ".webmanifest": "application/manifest+json",
     ".woff2": "font/woff2",
 }
+# A weight of zero means "not this one".
+_WANTED_GZIP = re.compile(r"gzip(;q=[0.]*[1-9].*)?")
 
 
 class PageFile:
@@ -37,9 +40,14 @@ class PageFile:
         headers = {"ETag": self._etag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
         if header(request, "If-None-Match") == self._etag:
             return respond(b"", self._type, HTTPStatus.NOT_MODIFIED, headers)
-        if "gzip" in (header(request, "Accept-Encoding") or ""):
+        if _takes_gzip(request):
             return respond(self._zipped, self._type, headers=headers | {"Content-Encoding": "gzip"})
         return respond(self._body, self._type, headers=headers)
+
+
+def _takes_gzip(request: Headers) -> bool:
+    codings = ",".join(request.get_all("Accept-Encoding")).lower().replace(" ", "").split(",")
+    return any(_WANTED_GZIP.fullmatch(coding) for coding in codings)
 
 
 def read_page(folder: Traversable) -> dict[str, PageFile]:

@@ -7,7 +7,7 @@ from pydantic_core import to_json
 from websockets.datastructures import Headers
 from websockets.http11 import Response
 
-from ..errors import RefusedError
+from ..errors import RefusalError
 
 _ALWAYS = {
     "Cache-Control": "no-store",
@@ -44,6 +44,8 @@ def respond(
     headers: dict[str, str] | None = None,
 ) -> Response:
     about_body = {"Content-Type": content_type, "Content-Length": str(len(body))}
+    if status is HTTPStatus.NOT_MODIFIED:
+        about_body = {}  # a cache would take these for the stored file's
     fields = {"Date": formatdate(usegmt=True), **_ALWAYS, **about_body, **(headers or {})}
     return Response(status, status.phrase, Headers(fields), body)
 
@@ -52,7 +54,8 @@ def respond_json(value: object) -> Response:
     return respond(to_json(value), "application/json")
 
 
-def refuse(error: RefusedError) -> Response:
+def refuse(error: RefusalError) -> Response:
     status = _STATUSES.get(error.code, HTTPStatus.BAD_REQUEST)
-    body = to_json({"code": error.code, "message": error.message})
+    said = error.sentence
+    body = to_json({"code": error.code, "message": said, "key": said.key, "args": said.args})
     return respond(body, "application/json", status, _REQUIRED_HEADERS.get(status))

@@ -6,13 +6,15 @@ and a throw reaches its fight without waking one.
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import cast
 
 from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
 
-from ..inbox import Inbox
-from ..services import Services
+from ..clock import ListeningClock, Timer
+from ..sessions.inbox import Inbox
+from ..sessions.limits import Allowance
 from .frames import least_size_of_frame, lone_short_text
 from .outbox import Outbox
 
@@ -23,25 +25,35 @@ BURST_SECONDS = 4
 _PING = Frame(Opcode.PING, b"").serialize(mask=False)
 _SILENT_PINGS = 2
 _CLOSING_SECONDS = 2
+# Time for a reader that has fallen behind to get to the reason.
+_CATCHING_UP_SECONDS = 10
+_BYTES_A_MESSAGE = 4096
 # A flood is read this much a tick, so that other connections get their turn.
 _BYTES_AT_A_STRETCH = 1024
+
+
+@dataclass(frozen=True, slots=True)
+class SocketRules:
+    """What all of a server's sockets have in common."""
+
+    rate_limit: float
+    ping_interval: float
+    address_pace: Allowance
+    clock: ListeningClock
+    outbox: Outbox
+    admit: Callable[["WebSocket", bool], bool]
+    on_lost: Callable[["WebSocket"], None]
 
 
 class WebSocket(asyncio.Protocol):
     inbox: Inbox
 
-    def __init__(
-        self,
-        transport: asyncio.Transport,
-        services: Services,
-        outbox: Outbox,
-        on_lost: Callable[["WebSocket"], None],
-    ) -> None:
+    def __init__(self, transport: asyncio.Transport, address: str, rules: SocketRules) -> None:
         self.transport = transport
+        self.address = address
         self.unsent: list[bytes] = []
-        self._services = services
-        self._outbox = outbox
-        self._on_lost = on_lost
+        self.backed_up = False  # the far end is not taking what it is sent
+        self._rules = rules
         self._loop = asyncio.get_running_loop()
         self._protocol: Protocol | None = None
         self._open = True
@@ -49,41 +61,38 @@ class WebSocket(asyncio.Protocol):
         self._frames: list[Frame] = []
         self._unhandled = 0  # bytes: those unread, those in the parser, and those in `_frames`
         self._fragments: bytes | None = None
-        self._rate = services.settings.rate_limit
+        self._is_text = True
         self._paid_until = 0.0
         self._pause: asyncio.Handle | None = None
-        self._backed_up = False  # the far end is not taking what it is sent
         self._reading = True
         self._silent_for = 0
-        self._hello_due = self._loop.time() + HELLO_SECONDS
+        self._hello_due = rules.clock.time() + HELLO_SECONDS
         self._timer = self._next_check()
 
     def send(self, message: bytes) -> None:
         if not self.unsent:
-            self._outbox.add(self)
+            self._rules.outbox.add(self)
         self.unsent.append(message)
 
     def write_frame(self, frame: bytes) -> None:
         if self._open and not self.transport.is_closing():
             self.transport.write(frame)
-            if self._backed_up and self.transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
-                self.transport.abort()
+            if self.backed_up and self.transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+                self._fail("too much was left unread", CloseCode.POLICY_VIOLATION)
 
     def close(self, reason: str, code: CloseCode = CloseCode.POLICY_VIOLATION) -> None:
-        self._outbox.flush()
-        if self._open and (protocol := self._core()).state is State.OPEN:
-            protocol.fail(code, reason)
-        self._write_control_frames()
+        self._rules.outbox.flush()
+        self._fail(reason, code)
 
-    def charge(self, messages: float) -> None:
-        if self._rate:
-            self._paid_until = max(self._paid_until, self._loop.time()) + messages / self._rate
+    def admit(self, *, fighting: bool) -> bool:
+        return self._rules.admit(self, fighting)
 
     def data_received(self, data: bytes) -> None:
         self._silent_for = 0
         if not (self._protocol or self._unread or self._held_up()) and (
             message := lone_short_text(data)
         ):
+            self._is_text = True
             self._deliver(message)
         elif self._open:
             self._unread += data
@@ -91,11 +100,13 @@ class WebSocket(asyncio.Protocol):
             self.resume()
 
     def pause_writing(self) -> None:
-        self._backed_up = True
+        self.backed_up = True
 
     def resume_writing(self) -> None:
-        self._backed_up = False
+        self.backed_up = False
         self._silent_for = 0
+        if self._open:
+            self.inbox.go_on()
         self.resume()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -103,11 +114,16 @@ class WebSocket(asyncio.Protocol):
         self._timer.cancel()
         if self._pause:
             self._pause.cancel()
-        self._on_lost(self)
+        self._rules.on_lost(self)
         self.inbox.close()
         # With these two cycles cut, the memory comes back now, not at some later collection.
         del self.inbox
         self._drop_core()
+
+    def _fail(self, reason: str, code: CloseCode) -> None:
+        if self._open and (protocol := self._core()).state is State.OPEN:
+            protocol.fail(code, reason)
+        self._write_control_frames()
 
     def _core(self) -> Protocol:
         """Between messages the parser has no state, so an idle connection does without one."""
@@ -120,7 +136,7 @@ class WebSocket(asyncio.Protocol):
             self._protocol = None
 
     def _held_up(self) -> bool:
-        return not self._open or self._backed_up or self._pause is not None or self.inbox.full
+        return not self._open or self.backed_up or self._pause is not None or self.inbox.full
 
     def resume(self) -> None:
         """Handle what has arrived, for as long as nothing says to wait."""
@@ -146,6 +162,8 @@ class WebSocket(asyncio.Protocol):
         self._unhandled -= least_size_of_frame(len(frame.data))
         message = None
         if frame.opcode in DATA_OPCODES:
+            if frame.opcode is not Opcode.CONT:
+                self._is_text = frame.opcode is Opcode.TEXT
             self._fragments = (self._fragments or b"") + frame.data
             if frame.fin:
                 message, self._fragments = self._fragments, None
@@ -153,11 +171,15 @@ class WebSocket(asyncio.Protocol):
 
     def _deliver(self, message: bytes | None) -> None:
         """A frame that completes no message still counts against the rate limit."""
-        if message is not None:
+        if message and self._is_text and not (message.isascii() or _is_utf8(message)):
+            self.close("text must be UTF-8", CloseCode.INVALID_DATA)
+        elif message is not None:
             self.inbox.receive(message)
-        if self._rate:
-            self.charge(1)
-            if (debt := self._paid_until - self._loop.time() - BURST_SECONDS) > 0:
+        if rate := self._rules.rate_limit:
+            now, cost = self._loop.time(), 1 + len(message or b"") // _BYTES_A_MESSAGE
+            self._paid_until = max(self._paid_until, now) + cost / rate
+            own_debt = self._paid_until - now - BURST_SECONDS
+            if (debt := max(own_debt, self._rules.address_pace.count(self.address, cost))) > 0:
                 self._pause = self._loop.call_later(debt, self._go_on)
 
     def _go_on(self) -> None:
@@ -166,9 +188,11 @@ class WebSocket(asyncio.Protocol):
 
     def _write_control_frames(self) -> None:
         for data in self._protocol.data_to_send() if self._protocol else ():
+            if not self._open or self.transport.is_closing():
+                return
             if data:
-                self.write_frame(data)
-            elif self._open and not self.transport.is_closing():
+                self.transport.write(data)
+            else:
                 self._hang_up()
 
     def _hang_up(self) -> None:
@@ -176,26 +200,35 @@ class WebSocket(asyncio.Protocol):
         self._open, self._frames, self._unread = False, [], b""
         self._loop.call_soon(self.inbox.close)
         self._timer.cancel()
-        self._timer = self._loop.call_later(_CLOSING_SECONDS, self.transport.abort)
+        patience = _CATCHING_UP_SECONDS if self.backed_up else _CLOSING_SECONDS
+        self._timer = self._rules.clock.call_later(patience, self.transport.abort)
         try:
             self.transport.write_eof()
         except OSError:
             self.transport.abort()
 
-    def _next_check(self) -> asyncio.TimerHandle:
-        wait = self._services.settings.ping_interval
-        if 0.01 < (until_hello := self._hello_due - self._loop.time()) < wait:
+    def _next_check(self) -> Timer:
+        wait, clock = self._rules.ping_interval, self._rules.clock
+        if 0.01 < (until_hello := self._hello_due - clock.time()) < wait:
             wait = until_hello
-        return self._loop.call_later(wait, self._check_alive)
+        return clock.call_later(wait, self._check_alive)
 
     def _check_alive(self) -> None:
         self._timer = self._next_check()
-        we_are_not_reading = (self.inbox.full or self._pause) and not self._backed_up
+        we_are_not_reading = (self.inbox.full or self._pause) and not self.backed_up
         self._silent_for = 0 if we_are_not_reading else self._silent_for + 1
-        anonymous = self.inbox.session.player is None and not self.inbox.waiting
+        anonymous = not self.inbox.session.player and not self.inbox.waiting
         if self._silent_for > _SILENT_PINGS:
             self.transport.abort()
-        elif anonymous and self._loop.time() > self._hello_due - 0.01:
+        elif anonymous and self._rules.clock.time() > self._hello_due - 0.01:
             self.close(f"no hello within {HELLO_SECONDS} s")
         else:
             self.write_frame(_PING)
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True

@@ -8,17 +8,14 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from random import SystemRandom
 from typing import NamedTuple
 
 from ...game.rules import Seat
 from ...game.scoring import Format, format_of
 from ...game.transcript import FighterInfo
-from ..errors import RefusedError, StartupError
-from ..ids import hash_token, new_token
-from ..names import name_key, parse_name
+from ..errors import RefusalError, StartupError
 from .file import check_ours, check_writable, explained, read_migrations
-from .players import A_DAY
+from .players import A_DAY, NAME_CLASH, Name
 from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, fighter_in
 
 _BUSY_SECONDS = 10
@@ -27,7 +24,7 @@ _ROWS_A_BATCH = 2000
 _PAUSE_SECONDS = 0.025
 
 
-class Account(NamedTuple):
+class AccountSummary(NamedTuple):
     id: str
     name: str
     bot: bool
@@ -61,56 +58,74 @@ def open_existing(path: Path) -> Generator[sqlite3.Connection]:
         check_writable(path)
         uri = f"{path.absolute().as_uri()}?mode=rw"
         with closing(sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, uri=True)) as db:
+            # Up to SQLite 3.51.2, a checkpoint that starts as another process commits can lose
+            # commits (the "WAL-reset bug"). So we make none, but the one on closing, which happens
+            # only when nobody else has the file open.
+            db.execute("PRAGMA wal_autocheckpoint = 0")
+            db.execute("PRAGMA fullfsync = ON")
             db.row_factory = sqlite3.Row
             yield db
 
 
-class Admin:
-    """A `player` is an id or a name. Methods raise StartupError or RefusedError."""
+class AdminStore:
+    """Methods raise StartupError or RefusalError."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
 
-    def accounts(self) -> list[Account]:
+    def accounts(self) -> list[AccountSummary]:
         """Those seen last come first."""
         sql = """SELECT id, name, bot, banned, fights, rating, seen_at
                  FROM players LEFT JOIN ratings ON player = id ORDER BY seen_at DESC, name_key"""
         with self._open() as db:
-            return [Account(*row) for row in db.execute(sql)]
+            return [AccountSummary(*row) for row in db.execute(sql)]
 
-    def rename(self, player: str, typed: str) -> tuple[str, str]:
-        """Returns the old name and the new."""
-        name = parse_name(typed)
-        return self._update(player, name=name.shown, name_key=name.key), name.shown
+    def find(self, id_: str | None, name_key: str | None) -> tuple[str, str] | None:
+        """That player's id and name."""
+        # An id comes first, or a player could hide behind a name that is someone else's id.
+        sql = "SELECT id, name FROM players WHERE id = ?1 OR name_key = ?2 ORDER BY id = ?1 DESC"
+        with self._open() as db:
+            row = db.execute(sql, (id_, name_key)).fetchone()
+        return (row["id"], row["name"]) if row else None
 
-    def set_banned(self, player: str, banned: bool) -> str:
-        """Returns their name."""
-        return self._update(player, banned=banned)
+    def rename(self, player: str, name: Name) -> None:
+        sql = "UPDATE players SET name = ?, name_key = ?, name_look = ? WHERE id = ?"
+        with self._open() as db:
+            db.execute("BEGIN IMMEDIATE")
+            if db.execute(NAME_CLASH, (player, name.key, name.look)).fetchone():
+                raise RefusalError("name_taken", name=name.shown)
+            db.execute(sql, (*name, player))
+            db.commit()
 
-    def replace_token(self, player: str) -> tuple[str, str]:
-        """Returns their name and the new token."""
-        token = new_token(SystemRandom())
+    def set_banned(self, player: str, banned: bool) -> None:
+        with self._open() as db:
+            db.execute("UPDATE players SET banned = ? WHERE id = ?", (banned, player))
+
+    def set_token(self, player: str, token_hash: bytes) -> None:
         # Counting it as a visit keeps a guest's account until they can use the token.
-        return self._update(player, token_hash=hash_token(token), seen_at=int(time.time())), token
+        sql = "UPDATE players SET token_hash = ?, seen_at = ? WHERE id = ?"
+        with self._open() as db:
+            db.execute(sql, (token_hash, int(time.time()), player))
 
     def prune(self, days: float) -> tuple[int, int]:
         """Delete the rounds of fights that ended that long ago. Returns the fights and rounds."""
         sql = """SELECT number FROM fights WHERE number > ? AND ended_at <= ? AND NOT pruned
                  ORDER BY number LIMIT ?"""
         cutoff, fights, rounds, last = time.time() - days * A_DAY, 0, 0, 0
-        with self._open() as db:
-            while due := db.execute(sql, (last, cutoff, _PAGE_SIZE)).fetchall():
+        while True:
+            # Opened for each batch: with no server running, it is closing that empties the WAL.
+            with self._open() as db:
+                if not (due := db.execute(sql, (last, cutoff, _PAGE_SIZE)).fetchall()):
+                    return fights, rounds
                 db.execute("BEGIN IMMEDIATE")
-                enough = db.total_changes + _ROWS_A_BATCH
                 for (last,) in due:
                     rounds += db.execute("DELETE FROM rounds WHERE fight = ?", (last,)).rowcount
                     db.execute("UPDATE fights SET pruned = 1 WHERE number = ?", (last,))
                     fights += 1
-                    if db.total_changes >= enough:
+                    if db.total_changes >= _ROWS_A_BATCH:
                         break
                 db.commit()
-                time.sleep(_PAUSE_SECONDS)
-        return fights, rounds
+            time.sleep(_PAUSE_SECONDS)
 
     def results(self) -> Iterator[Result]:
         """Finished fights in the order they began. A missing database is refused at the call."""
@@ -128,26 +143,6 @@ class Admin:
                   WHERE number > ? AND reason NOT NULL ORDER BY number LIMIT {_PAGE_SIZE}"""
         with self._open() as db:
             return db.execute(sql, (number,)).fetchall()
-
-    def _update(self, player: str, **columns: object) -> str:
-        """Returns the name that they had."""
-        # An id comes first, or a player could hide behind a name that is someone else's id.
-        find = """SELECT id, name FROM players WHERE id = :id OR name_key = :key
-                  ORDER BY id = :id DESC"""
-        change = f"UPDATE players SET {', '.join(f'{name} = ?' for name in columns)} WHERE id = ?"
-        wanted = {"id": player if player.isascii() else None, "key": name_key(player)}
-        with self._open() as db:
-            db.execute("BEGIN IMMEDIATE")
-            if (row := db.execute(find, wanted).fetchone()) is None:
-                hint = "`throwdown admin list` shows them all."
-                raise RefusedError("not_found", f"No player has the name or id {player!r}. {hint}")
-            try:
-                db.execute(change, (*columns.values(), row["id"]))
-            except sqlite3.IntegrityError:
-                taken = f"Someone is already called {columns['name']}."
-                raise RefusedError("name_taken", taken) from None
-            db.commit()
-            return row["name"]
 
     @contextmanager
     def _open(self) -> Generator[sqlite3.Connection]:

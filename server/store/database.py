@@ -7,7 +7,7 @@ from pathlib import Path
 
 import aiosqlite
 
-from .file import claim, explained, migrate
+from .file import check_sqlite, claim, explained, migrate, read_migrations
 from .transaction import BUSY_SECONDS, WritingConnection
 from .writer import Writer
 
@@ -43,12 +43,17 @@ class Database(Reader):
         self.write = self.writer.write
         self.now = now
         self._writing = writing
-        self._data_version = None
+        self._data_version: int | None = None
 
     async def changed_elsewhere(self) -> bool:
         """Whether another process, such as `throwdown admin`, has committed since the last call."""
         version = await self._writing.data_version()
+        first_look = self._data_version is None
         changed, self._data_version = version != self._data_version, version
+        if changed and not first_look:
+            # Only the server checkpoints, and only after a commit that changes a page. This is
+            # one, so that a long prune beside an idle server doesn't leave the WAL to grow.
+            self.write((f"PRAGMA user_version = {len(read_migrations())}", ()))
         return changed
 
 
@@ -56,6 +61,7 @@ class Database(Reader):
 async def open_database(
     path: Path, now: Callable[[], float], on_commit: Callable[[float], None]
 ) -> AsyncGenerator[Database]:
+    check_sqlite()
     async with AsyncExitStack() as stack:
         stack.enter_context(claim(path))
         migrate(path)

@@ -23,8 +23,9 @@ RECENT_ROUNDS = 300
 
 _EXCHANGES = {mine[0] + theirs[0]: each for (mine, theirs), each in EXCHANGES.items()}
 _ADD_FIGHT = f"""
-    INSERT INTO fights (id, player0, player1, bot, first_to, rounds, listed, remembered, started_at)
-    {ROWS}"""
+    INSERT INTO fights (
+        id, player0, player1, bot, first_to, rounds, listed, remembered, challenge, started_at
+    ) {ROWS}"""
 _ADD_ROUND = f"INSERT INTO new_rounds {ROWS}"
 _FILE_ROUNDS = """
     INSERT OR IGNORE INTO rounds SELECT number, round, move0, move1, salt0, salt1
@@ -51,6 +52,7 @@ class Pairing:
     format: Format
     listed: bool
     remembered: bool
+    challenge: str | None
 
 
 def file_rounds_of(fight: str) -> list[Statement]:
@@ -65,8 +67,8 @@ class FightStore:
         self._db = db
         self._may_have_new_rounds = True
 
-    def start(self, pairing: Pairing, invite: str | None) -> Future[None]:
-        """The invite is used up in the same transaction."""
+    def start(self, pairing: Pairing) -> Future[None]:
+        """If its challenge is an invite, that is used up in the same transaction."""
         row = (
             pairing.fight,
             *(*pairing.players, None)[:2],
@@ -74,9 +76,11 @@ class FightStore:
             *format_columns(pairing.format),
             pairing.listed,
             pairing.remembered,
+            pairing.challenge,
             int(self._db.now()),
         )
-        return self._db.write((_ADD_FIGHT, row), *([drop_invite(invite)] if invite else []))
+        used = [drop_invite(pairing.challenge)] if pairing.challenge else []
+        return self._db.write((_ADD_FIGHT, row), *used)
 
     def add_round(self, revealed: Revealed) -> Future[None]:
         (move0, move1), (salt0, salt1) = revealed.moves, revealed.salts
@@ -108,6 +112,12 @@ class FightStore:
 
     async def pairing(self, fight: str) -> Pairing | None:
         row = await self._db.read_one("SELECT * FROM fights WHERE id = ?", fight)
+        return _pairing(row) if row else None
+
+    async def begun_by_invite(self, code: str) -> Pairing | None:
+        row = await self._db.read_one(
+            "SELECT * FROM fights WHERE challenge = ? AND NOT listed", code
+        )
         return _pairing(row) if row else None
 
     async def transcript(self, fight: str) -> Transcript | None:
@@ -155,6 +165,7 @@ def _pairing(row: sqlite3.Row) -> Pairing:
         format_of(row["first_to"], row["rounds"]),
         bool(row["listed"]),
         bool(row["remembered"]),
+        row["challenge"],
     )
 
 

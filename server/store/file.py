@@ -33,6 +33,18 @@ def read_migrations() -> list[str]:
     return [entry.read_text("utf-8") for entry in sorted(scripts, key=lambda entry: entry.name)]
 
 
+def check_sqlite() -> None:
+    """An older one would open the database, and fail at the first result."""
+    fix = "Upgrade the system's SQLite, or use a Python that brings its own, or the Docker image."
+    if sqlite3.sqlite_version_info < (3, 33):
+        raise StartupError(f"SQLite is {sqlite3.sqlite_version}, and 3.33 is the least. {fix}")
+    with closing(sqlite3.connect(":memory:")) as db:
+        try:
+            db.execute("SELECT json('1')")
+        except sqlite3.OperationalError:
+            raise StartupError(f"This SQLite was built without JSON. {fix}") from None
+
+
 def check_ours(path: Path, fix: str = _ANOTHER_FILE) -> None:
     """Refuse a foreign or newer file by its header alone, since SQLite would write beside it."""
     if path.exists() and not path.is_file():

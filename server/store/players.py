@@ -6,8 +6,8 @@ from asyncio import Future
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ...game.protocol.messages import PlayerInfo
 from ...game.scoring import Format, format_of
-from ..names import Name
 from .database import Database
 from .rows import format_columns
 from .transaction import ROWS, Statement
@@ -15,7 +15,20 @@ from .transaction import ROWS, Statement
 A_DAY = 24 * 3600
 GUEST_DAYS = 30
 
-_SELECT = "SELECT id, name, name_key, token_hash, bot, remember, banned, seen_at FROM players"
+_SELECT = """SELECT id, name, name_key, name_look, token_hash, bot, remember, banned, seen_at
+             FROM players"""
+# Someone who has had a name since before look-alikes were refused may still respell it.
+NAME_CLASH = """
+    SELECT 1 FROM players WHERE id != ?1 AND (name_key = ?2 OR name_look = ?3
+        AND NOT EXISTS (SELECT 1 FROM players WHERE id = ?1 AND name_key = ?2))"""
+
+
+class Name(NamedTuple):
+    """`key` is equal for names that are the same, and `look` for those that look it."""
+
+    shown: str
+    key: str
+    look: str
 
 
 class PlayerRow(NamedTuple):
@@ -25,6 +38,10 @@ class PlayerRow(NamedTuple):
     bot: bool = False
     remember: bool = True
     banned: bool = False
+
+    @property
+    def info(self) -> PlayerInfo:
+        return PlayerInfo(self.id, self.name.shown, self.bot)
 
 
 class InviteRow(NamedTuple):
@@ -42,26 +59,26 @@ def drop_invite(code: str) -> Statement:
 class PlayerStore:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._names_in_flight: set[str] = set()
 
     async def add(self, player: PlayerRow) -> bool:
         """False if the name is taken."""
-        sql = f"""INSERT INTO players (id, name, name_key, token_hash, bot, created_at, seen_at)
-                  {ROWS}"""
+        sql = f"""INSERT INTO players
+                  (id, name, name_key, name_look, token_hash, bot, created_at, seen_at) {ROWS}"""
         now = int(self._db.now())
         row = (player.id, *player.name, player.token_hash, player.bot, now, now)
         return await self._write_name(player.id, player.name, (sql, row))
 
     async def rename(self, player: str, name: Name) -> bool:
         """False if the name is taken."""
-        sql = "UPDATE players SET name = ?, name_key = ? WHERE id = ?"
+        sql = "UPDATE players SET name = ?, name_key = ?, name_look = ? WHERE id = ?"
         return await self._write_name(player, name, (sql, (*name, player)))
 
     async def by_token(self, token_hash: bytes) -> PlayerRow | None:
         """Also notes the visit, which keeps a guest's account."""
         row = await self._db.read_one(f"{_SELECT} WHERE token_hash = ?", token_hash)
         if row and (now := int(self._db.now())) - row["seen_at"] > A_DAY:
-            sql = f"UPDATE players SET seen_at = column2 FROM ({ROWS}) WHERE id = column1"
+            sql = f"""WITH visits (player, at) AS ({ROWS})
+                      UPDATE players SET seen_at = at FROM visits WHERE id = player"""
             self._db.write((sql, (row["id"], now)))
         return _player(row) if row else None
 
@@ -71,12 +88,24 @@ class PlayerStore:
             row["id"]: _player(row) for row in await self._db.bulk.read(sql, json.dumps([*ids]))
         }
 
+    async def without_look(self) -> list[tuple[str, str]]:
+        """The ids and names of those who signed up before names had a `look`."""
+        rows = await self._db.bulk.read("SELECT id, name FROM players WHERE name_look IS NULL")
+        return [(id_, name) for id_, name in rows]
+
+    def set_looks(self, looks: Iterable[tuple[str, str]]) -> Future[None]:
+        sql = f"""WITH looks (player, look) AS ({ROWS}) UPDATE players SET name_look = look
+                  FROM looks WHERE id = player AND name_look IS NULL"""
+        return self._db.write(*((sql, row) for row in looks))
+
     def set_remember(self, player: str, remember: bool) -> Future[None]:
         return self._db.write(("UPDATE players SET remember = ? WHERE id = ?", (remember, player)))
 
     def forget(self, player: str) -> Future[None]:
-        sql = "UPDATE results SET remembered = 0 WHERE player = ? AND remembered"
-        return self._db.write((sql, (player,)))
+        """Their finished fights, and the one that they are in."""
+        finished = "UPDATE results SET remembered = 0 WHERE player = ? AND remembered"
+        live = "UPDATE fights SET remembered = 0 WHERE reason IS NULL AND player0 = ?"
+        return self._db.write((finished, (player,)), (live, (player,)))
 
     def delete(self, player: str) -> Future[None]:
         return self._db.write(("DELETE FROM players WHERE id = ?", (player,)))
@@ -108,22 +137,16 @@ class PlayerStore:
         ]
 
     async def _write_name(self, player: str, name: Name, statement: Statement) -> bool:
-        # The constraint decides. The two looks before it spare the writer a failed group.
-        if name.key in self._names_in_flight:
+        if await self._db.read_one(NAME_CLASH, player, name.key, name.look):
             return False
-        self._names_in_flight.add(name.key)
         try:
-            sql = "SELECT 1 FROM players WHERE name_key = ? AND id != ?"
-            if await self._db.read_one(sql, name.key, player):
-                return False
             await self._db.write(statement)
-        except sqlite3.IntegrityError:
+        except sqlite3.IntegrityError:  # the host gave it to someone just now
             return False
-        finally:
-            self._names_in_flight.remove(name.key)
         return True
 
 
 def _player(row: sqlite3.Row) -> PlayerRow:
-    id_, name, key, token_hash, bot, remember, banned, _ = row
-    return PlayerRow(id_, Name(name, key), token_hash, bool(bot), bool(remember), bool(banned))
+    id_, shown, key, look, token_hash, bot, remember, banned, _ = row
+    name = Name(shown, key, look or key)
+    return PlayerRow(id_, name, token_hash, bool(bot), bool(remember), bool(banned))

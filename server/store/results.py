@@ -2,13 +2,11 @@
 
 import asyncio
 import sqlite3
+from asyncio import Future
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from ...game.events import FightEnded, RatingChange
-from ...game.rules import Moves
-from ..ratings import Skill, rate
+from ...game.events import FightEnded
 from .database import Database
 from .fights import Pairing, file_rounds_of
 from .transaction import ROWS, Statement
@@ -29,17 +27,19 @@ _COUNT_FIGHT = f"""
 _ADD_UP = (
     "wins = wins + excluded.wins, losses = losses + excluded.losses, draws = draws + excluded.draws"
 )
-# Rows whose first column is a player, less those whose account is gone.
-_OF_PLAYERS = f"({ROWS}) WHERE EXISTS (SELECT 1 FROM players WHERE id = column1)"
+_ACCOUNT_EXISTS = "EXISTS (SELECT 1 FROM players WHERE players.id = player)"
 # A second result for a fight breaks this one's key, and so undoes its whole transaction.
 _ADD_RESULT = f"""
-    INSERT INTO results SELECT column1, (SELECT number FROM fights WHERE id = column2),
-        column3, column4, column5, column6 FROM {_OF_PLAYERS}"""
+    WITH result (player, fight, seat, outcome, rating) AS ({ROWS})
+    INSERT INTO results SELECT player, number, seat, outcome, rating, remembered
+    FROM result CROSS JOIN fights ON id = fight WHERE {_ACCOUNT_EXISTS}"""
 _ADD_HEAD_TO_HEAD = f"""
-    INSERT INTO head_to_head SELECT * FROM {_OF_PLAYERS}
+    WITH meeting (player, opponent, built_in, won, lost, drew) AS ({ROWS})
+    INSERT INTO head_to_head SELECT * FROM meeting WHERE {_ACCOUNT_EXISTS}
     ON CONFLICT (player, opponent) DO UPDATE SET {_ADD_UP}"""
 _SET_RATING = f"""
-    INSERT INTO ratings SELECT * FROM {_OF_PLAYERS} ON CONFLICT (player) DO UPDATE
+    WITH rated (player, mu, sigma, rating, won, lost, drew, program) AS ({ROWS})
+    INSERT INTO ratings SELECT * FROM rated WHERE {_ACCOUNT_EXISTS} ON CONFLICT (player) DO UPDATE
     SET mu = excluded.mu, sigma = excluded.sigma, rating = excluded.rating, {_ADD_UP}"""
 _ADD_BOT_RECORD = f"""
     INSERT INTO bot_records {ROWS} ON CONFLICT (bot) DO UPDATE SET {_ADD_UP},
@@ -47,79 +47,64 @@ _ADD_BOT_RECORD = f"""
 """
 
 
+class PlayerResult(NamedTuple):
+    """One player's side of a result. `skill` is their new mu, sigma and rating, if it was rated."""
+
+    player: str
+    program: bool
+    outcome: Outcome
+    threw: bool
+    skill: tuple[float, float, int] | None
+
+    @property
+    def tally(self) -> tuple[bool, bool, bool]:
+        return self.outcome == "won", self.outcome == "lost", self.outcome == "drew"
+
+
 class ResultStore:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    async def add(
-        self, pairing: Pairing, ended: FightEnded, rounds: Sequence[Moves], *, with_program: bool
-    ) -> FightEnded:
-        """Store the result, and return it with any change in ratings.
+    def add(
+        self,
+        pairing: Pairing,
+        ended: FightEnded,
+        sides: Sequence[PlayerResult],
+        *,
+        in_bot_record: bool,
+    ) -> Future[None]:
+        """`sides` go by seat."""
+        fight, bot = ended.fight, pairing.bot
+        ending = (*ended.score, ended.winner, ended.reason, ended.stopped)
+        # Like statements stand together, so that the writer can run them as one.
+        write: list[Statement] = [(_END_FIGHT, (fight, int(self._db.now()), *ending))]
+        write += file_rounds_of(fight)
+        write += [(_COUNT_FIGHT, (side.player, side.threw, *side.tally)) for side in sides]
+        write += [
+            (_ADD_RESULT, (side.player, fight, seat, side.outcome, side.skill and side.skill[2]))
+            for seat, side in enumerate(sides)
+        ]
+        write += [
+            (_ADD_HEAD_TO_HEAD, (side.player, bot or other.player, bool(bot), *side.tally))
+            for side, other in zip(sides, reversed(sides), strict=True)
+            if any(side.tally)
+        ]
+        write += [
+            (_SET_RATING, (side.player, *side.skill, *side.tally, side.program))
+            for side in sides
+            if side.skill
+        ]
+        if in_bot_record:
+            write.append((_ADD_BOT_RECORD, (bot, *sides[0].tally, *ended.score)))
+        return self._db.write(*write)
 
-        `with_program` says that an outsider's bot fought.
-        """
-        by_people = not with_program and any(map(all, rounds))
-        skills = None
-        if by_people and pairing.bot is None and ended.reason != "abandoned":
-            # Each player is still in this fight, so nothing else can change their rating meanwhile.
-            before = await self._skills(*pairing.players)
-            skills = rate(before, ended.winner)
-            left, right = map(_change, before, skills)
-            ended = replace(ended, ratings=(left, right))
-
-        result = (*ended.score, ended.winner, ended.reason, ended.stopped)
-        statements: list[Statement] = [(_END_FIGHT, (ended.fight, int(self._db.now()), *result))]
-        statements += file_rounds_of(ended.fight)
-        for seat, player in enumerate(pairing.players):
-            threw = any(moves[seat] for moves in rounds)
-            statements.append((_COUNT_FIGHT, (player, threw, *_tally(ended, seat))))
-            statements += _for_seat(pairing, ended, seat, skills[seat] if skills else None)
-        if by_people and pairing.bot and ended.reason != "abandoned":
-            statements.append((_ADD_BOT_RECORD, (pairing.bot, *_tally(ended, 0), *ended.score)))
-        await self._db.write(*statements)
-        return ended
-
-    async def _skills(self, left: str, right: str) -> tuple[Skill, Skill]:
+    async def skills(self, left: str, right: str) -> dict[str, tuple[float, float]]:
+        """The mu and sigma of those who are rated."""
         sql = "SELECT player, mu, sigma FROM ratings WHERE player IN (?, ?)"
-        rows = None
-        while rows is None:
+        while True:
             try:
                 rows = await self._db.read(sql, left, right)
+                return {player: (mu, sigma) for player, mu, sigma in rows}
             except sqlite3.OperationalError:
                 # Like a write, a result waits out a fault of the disk.
                 await asyncio.sleep(RETRY_AFTER)
-        known = {player: Skill(mu, sigma) for player, mu, sigma in rows}
-        return known.get(left, Skill()), known.get(right, Skill())
-
-
-def _for_seat(
-    pairing: Pairing, ended: FightEnded, seat: int, skill: Skill | None
-) -> list[Statement]:
-    player, tally = pairing.players[seat], _tally(ended, seat)
-    result = (seat, _outcome(ended, seat), skill.rating if skill else None, pairing.remembered)
-    statements: list[Statement] = [
-        (_ADD_RESULT, (player, ended.fight, *result)),
-    ]
-    if any(tally):
-        opponent = pairing.bot or pairing.players[1 - seat]
-        statements.append((_ADD_HEAD_TO_HEAD, (player, opponent, bool(pairing.bot), *tally)))
-    if skill:
-        statements.append((_SET_RATING, (player, *skill, skill.rating, *tally)))
-    return statements
-
-
-def _change(before: Skill, after: Skill) -> RatingChange:
-    return RatingChange(before.rating, after.rating)
-
-
-def _outcome(ended: FightEnded, seat: int) -> Outcome:
-    if ended.stopped:
-        return "stopped"
-    if ended.winner is None:
-        return "abandoned" if ended.reason == "abandoned" else "drew"
-    return "won" if ended.winner == seat else "lost"
-
-
-def _tally(ended: FightEnded, seat: int) -> tuple[bool, bool, bool]:
-    outcome = _outcome(ended, seat)
-    return outcome == "won", outcome == "lost", outcome == "drew"

@@ -5,7 +5,8 @@ import sqlite3
 from ...game.rules import Move, Seat
 from ...game.scoring import FirstTo, Format
 from ...game.transcript import FighterInfo
-from ..names import DELETED
+
+DELETED = "Deleted player"
 
 LETTERS: dict[Move | None, str | None] = {None: None, **{move: move[0] for move in Move}}
 MOVES = {letter: move for move, letter in LETTERS.items()}

@@ -14,10 +14,16 @@ from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, fighter_in, player_info
 Json = dict[str, object]
 
 PAGE_SIZE = 20
+_BELOW_ALL = -(2**31)
 
-_LEADERS = """
-    SELECT id, name, rating, ratings.wins, ratings.losses, ratings.draws
-    FROM ratings CROSS JOIN players ON id = player WHERE NOT banned ORDER BY rating DESC LIMIT 50"""
+_RANKED = """id, name, rating, ratings.wins, ratings.losses, ratings.draws
+    FROM ratings CROSS JOIN players ON id = player"""
+_OWN_ROW = f"SELECT bot, {_RANKED} WHERE player = ?"
+_LEADERS = f"""SELECT {_RANKED}
+    WHERE program = ? AND NOT banned ORDER BY rating DESC LIMIT 50"""
+_RATED_ABOVE = """
+    SELECT count(*) FROM ratings WHERE program = ? AND rating > ?
+    AND player NOT IN (SELECT id FROM players WHERE banned)"""
 _BOT_RECORDS = """
     SELECT value AS name, coalesce(wins, 0) AS wins, coalesce(losses, 0) AS losses,
            coalesce(draws, 0) AS draws, coalesce(rounds_won, 0) AS rounds_won,
@@ -40,8 +46,20 @@ class Standings:
     def __init__(self, db: Reader) -> None:
         self._db = db
 
-    async def leaders(self) -> list[Json]:
-        return [_as_json(row) for row in await self._db.read(_LEADERS)]
+    async def leaders(self, *, programs: bool) -> list[Json]:
+        return [_as_json(row) for row in await self._db.read(_LEADERS, programs)]
+
+    async def count_rated(self, *, programs: bool, above: int = _BELOW_ALL) -> int:
+        ((count,),) = await self._db.read(_RATED_ABOVE, programs, above)
+        return count
+
+    async def place_of(self, player: str) -> Json | None:
+        """A rated player's row of their leaderboard, and its `place`."""
+        if (row := await self._db.read_one(_OWN_ROW, player)) is None:
+            return None
+        own = _as_json(row)
+        ahead = await self.count_rated(programs=bool(own.pop("bot")), above=row["rating"])
+        return own | {"place": ahead + 1}
 
     async def bot_records(self, bots: Iterable[str]) -> list[Json]:
         return [_as_json(row) for row in await self._db.read(_BOT_RECORDS, json.dumps([*bots]))]

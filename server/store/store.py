@@ -1,6 +1,10 @@
-"""The stores of one database, together."""
+"""All that can be asked of one database."""
 
-from .database import Database
+from collections.abc import AsyncGenerator, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from .database import Database, open_database
 from .fights import FightStore
 from .players import PlayerStore
 from .results import ResultStore
@@ -9,8 +13,27 @@ from .standings import Standings
 
 class Store:
     def __init__(self, db: Database) -> None:
-        self.db = db
         self.players = PlayerStore(db)
         self.fights = FightStore(db)
         self.results = ResultStore(db)
         self.standings = Standings(db.bulk)
+        self.changed_elsewhere = db.changed_elsewhere
+        self._db = db
+
+    @property
+    def fault(self) -> str | None:
+        """Why nothing can be stored just now, or None when all is well."""
+        return self._db.writer.fault
+
+    def pace_for(self, live_fights: int) -> None:
+        """The more fights there are, the longer a commit waits for company."""
+        self._db.writer.live_fights = live_fights
+
+
+@asynccontextmanager
+async def open_store(
+    path: Path, now: Callable[[], float], on_commit: Callable[[float], None]
+) -> AsyncGenerator[Store]:
+    """Raises StartupError."""
+    async with open_database(path, now, on_commit) as db:
+        yield Store(db)

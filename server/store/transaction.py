@@ -20,8 +20,10 @@ _CACHED_STATEMENTS = 48
 
 # Short, so that a stop never waits long on a locked database. The writer tries again by itself.
 BUSY_SECONDS = 0.25
+# Without fullfsync, a commit on macOS would reach only the drive's cache.
 _PRAGMAS = """
     PRAGMA synchronous = FULL;
+    PRAGMA fullfsync = ON;
     PRAGMA foreign_keys = ON;
     PRAGMA wal_autocheckpoint = 4000;
     PRAGMA cache_size = -8000;
@@ -43,8 +45,8 @@ class WritingConnection:
         self._db.executescript(_PRAGMAS)
         self._thread = ThreadPoolExecutor(1, "writer")
 
-    async def transact(self, statements: Iterable[Statement]) -> None:
-        await self._on_thread(self._transact, [*_merged(statements)])
+    async def transact(self, writes: Iterable[Sequence[Statement]]) -> None:
+        await self._on_thread(self._transact, [*_merged(writes)])
 
     async def data_version(self) -> int:
         """A number that changes when any other connection commits."""
@@ -67,13 +69,30 @@ class WritingConnection:
                 self._db.execute(*statement)
 
 
-def _merged(statements: Iterable[Statement]) -> Iterator[Statement]:
-    rows_by_sql: dict[str, list[Sequence[object]]] = {}
-    for sql, row in statements:
-        rows_by_sql.setdefault(sql, []).append(row)
-    for sql, rows in rows_by_sql.items():
+def _batched(writes: Iterable[Sequence[Statement]]) -> list[tuple[str, list[Sequence[object]]]]:
+    """Like statements together, as far as each write keeps its order.
+
+    A statement without ROWS also keeps its place among those of the other writes.
+    """
+    batches: list[tuple[str, list[Sequence[object]]]] = []
+    joinable: dict[str, int] = {}
+    for write in writes:
+        reached = 0
+        for sql, row in write:
+            if (place := joinable.get(sql, -1)) < reached:
+                place = joinable[sql] = len(batches)
+                batches.append((sql, []))
+                if ROWS not in sql:
+                    joinable.clear()
+            batches[place][1].append(row)
+            reached = place
+    return batches
+
+
+def _merged(writes: Iterable[Sequence[Statement]]) -> Iterator[Statement]:
+    for sql, rows in _batched(writes):
         if ROWS not in sql:
-            yield from ((sql, row) for row in rows)
+            yield sql, rows[0]
             continue
         for start in range(0, len(rows), _MAX_ROWS):
             some = rows[start : start + _MAX_ROWS]

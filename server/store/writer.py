@@ -14,7 +14,6 @@ log = logging.getLogger(__name__)
 _WAIT_PER_FIGHT = 0.00005
 _MAX_WAIT = 0.008
 _FIGHTS_TO_BATCH = 20
-_SLOW_COMMIT = 0.05
 
 RETRY_AFTER = 0.2
 _PASSING_FAULTS = {
@@ -47,24 +46,13 @@ class Writer:
         self._queue: list[_Write] = []
         self._has_work = asyncio.Event()
         self._closing = False
-        self._committing_since: float | None = None
         self._task = asyncio.create_task(self._run())
-
-    @property
-    def is_batching(self) -> bool:
-        """Whether there are enough fights for a commit to wait for company."""
-        return self.live_fights >= _FIGHTS_TO_BATCH
-
-    @property
-    def is_slow(self) -> bool:
-        since = self._committing_since
-        return since is not None and self._loop.time() - since > _SLOW_COMMIT
 
     def write(self, *statements: Statement) -> asyncio.Future[None]:
         """Queue statements for one transaction. The future is done once they are on disk.
 
-        A group is reordered to run like statements together, so await a write before you queue
-        one that depends on it.
+        They run in the order given. A statement with ROWS may overtake an earlier write's, so
+        await a write before you queue such a one that depends on it.
         """
         committed = self._loop.create_future()
         self._queue.append(_Write(statements, committed))
@@ -82,12 +70,12 @@ class Writer:
             await self._has_work.wait()
             self._has_work.clear()
             group, self._queue = self._queue, []
-            self._committing_since = self._loop.time()
+            began = self._loop.time()
             await self._commit(group)
-            took, self._committing_since = self._loop.time() - self._committing_since, None
+            took = self._loop.time() - began
             if group:
                 self._on_commit(took)
-            if self.is_batching:
+            if self.live_fights >= _FIGHTS_TO_BATCH:
                 await asyncio.sleep(min(self.live_fights * _WAIT_PER_FIGHT, _MAX_WAIT) - took)
             if self._closing:
                 self._has_work.set()
@@ -112,10 +100,9 @@ class Writer:
 
     async def _persist(self, group: list[_Write]) -> None:
         """Outlast a lock or a full disk."""
-        statements = [statement for write in group for statement in write.statements]
         while True:
             try:
-                await self._db.transact(statements)
+                await self._db.transact(write.statements for write in group)
                 break
             except sqlite3.OperationalError as error:
                 if self._closing or error.sqlite_errorcode & 0xFF not in _PASSING_FAULTS:

@@ -38,9 +38,10 @@ class Relay:
             head, found = re.subn(rb"^GET /\w+/", b"GET /", head)
             if not found or self.stalled:
                 return
-            head = re.sub(rb"(?im)^connection: keep-alive", b"Connection: close", head)
+            head = re.sub(rb"(?im)^connection: keep-alive\r", b"Connection: close\r", head)
             if self.drops_upgrade:
-                head = re.sub(rb"(?im)^(upgrade|connection):.*\n", b"", head)
+                head = re.sub(rb"(?im)^upgrade:.*\n", b"", head)
+                head = re.sub(rb"(?im)^connection:.*\r", b"Connection: close\r", head)
             from_lobby, to_lobby = await asyncio.open_connection("127.0.0.1", self._upstream_port)
             with contextlib.closing(to_lobby):
                 to_lobby.write(head)

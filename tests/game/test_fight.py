@@ -6,10 +6,15 @@ from throwdown.game import Exchange, Move
 from throwdown.game.fight import Fight
 from throwdown.game.scoring import FirstTo, FixedRounds
 from throwdown.game.seals import seal_of
+from throwdown.game.transcript import Round
 
 pytestmark = pytest.mark.looptime
 
 ROCK, PAPER, SCISSORS = Move
+
+
+def played(*rounds):
+    return [Round.of("F", n, moves, (None, None)) for n, moves in enumerate(rounds, 1)]
 
 
 class Scripted:
@@ -56,7 +61,7 @@ async def test_a_fighter_invented_here_plays_a_whole_fight():
 
 async def test_history_is_from_each_side_and_leaves_out_missed_rounds():
     left, right = Scripted(99, PAPER, ROCK), Scripted(ROCK, SCISSORS, ROCK)
-    earlier = [(ROCK, PAPER), (ROCK, None)]
+    earlier = played((ROCK, PAPER), (ROCK, None))
     await Fight("F", (left, right), FixedRounds(5), Events(), earlier=earlier, clock=5).run()
     assert tuple(left.histories[-1]) == (Exchange(ROCK, PAPER), Exchange(PAPER, SCISSORS))
     assert tuple(right.histories[-1]) == (Exchange(PAPER, ROCK), Exchange(SCISSORS, PAPER))
@@ -104,7 +109,7 @@ async def test_resigning_ends_the_fight_without_revealing_the_open_round(looptim
 
 async def test_a_fight_that_its_earlier_rounds_decide_asks_nobody():
     fighters = (Scripted(), Scripted())
-    ended = await Fight("F", fighters, FirstTo(1), Events(), earlier=[(ROCK, PAPER)]).run()
+    ended = await Fight("F", fighters, FirstTo(1), Events(), earlier=played((ROCK, PAPER))).run()
     assert (ended.winner, fighters[0].histories) == (1, [])
 
 

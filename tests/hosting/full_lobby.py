@@ -7,7 +7,7 @@ from itertools import chain, repeat
 import psutil
 
 from support.players import play_round, start_fight
-from throwdown.server.lobby import MAX_FIGHTS_A_BOT
+from throwdown.server.lobby.bot_seats import MAX_FIGHTS_A_BOT
 from throwdown.server.settings import Settings
 
 CONNECTIONS = Settings.model_fields["max_connections"].default

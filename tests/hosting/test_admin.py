@@ -15,8 +15,8 @@ from support.commands import admin, query, refusal, snapshot, throwdown, win_a_f
 from support.players import play_round, start_fight
 from throwdown.game.scoring import FirstTo
 from throwdown.game.transcript import FighterInfo
-from throwdown.server.export import csv_lines
-from throwdown.server.store.admin import Admin, Result
+from throwdown.server.ops.export import csv_lines
+from throwdown.server.store.admin import AdminStore, Result
 from throwdown.server.store.file import migrate
 
 
@@ -134,7 +134,7 @@ def test_pruning_lets_go_of_the_database_between_small_batches(long_history, mon
             left.extend(other.execute("SELECT count(*) FROM rounds").fetchone())
 
     monkeypatch.setattr("time.sleep", write_meanwhile)
-    assert Admin(long_history).prune(1) == (2500, 7500)
+    assert AdminStore(long_history).prune(1) == (2500, 7500)
     assert left == [7500, 6000, 4500, 3000, 1500, 0]
 
 

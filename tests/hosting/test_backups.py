@@ -13,7 +13,7 @@ from throwdown.server.app import open_server
 from throwdown.server.errors import StartupError
 from throwdown.server.settings import Settings
 from throwdown.server.store import file
-from throwdown.server.store.admin import Admin
+from throwdown.server.store.admin import AdminStore
 
 VERSION = len(file.read_migrations())
 NEW_COLUMN = "ALTER TABLE players ADD COLUMN motto TEXT;"
@@ -198,4 +198,4 @@ async def test_a_newer_admin_leaves_an_older_servers_database_alone(server, ann,
     more = [*file.read_migrations(), NEW_COLUMN]
     monkeypatch.setattr("throwdown.server.store.admin.read_migrations", lambda: more)
     with pytest.raises(StartupError, match="another version"):
-        Admin(server.db).set_banned("Ann", True)
+        AdminStore(server.db).set_banned("Ann", True)

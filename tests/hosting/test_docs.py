@@ -8,8 +8,8 @@ import pytest
 from hosting.proxies import REPO
 
 from throwdown.cli import admin
-from throwdown.server.export import COLUMNS
-from throwdown.server.metrics import Metrics
+from throwdown.server.ops.export import COLUMNS
+from throwdown.server.ops.metrics import Metrics
 from throwdown.server.settings import Settings
 
 HOSTING = (REPO / "docs/hosting.md").read_text("utf-8")

@@ -111,7 +111,7 @@ async def test_a_ban_by_another_process_ends_the_players_fight(lobby):
 async def test_a_ban_is_not_lost_to_a_player_who_keeps_changing_their_account(lobby):
     ann = await lobby.join()
     lobby.latency = lambda: 0.03
-    lobby.services.store.db.bulk.read = slowed(lobby.services.store.db.bulk.read)
+    lobby.server.store._db.bulk.read = slowed(lobby.server.store._db.bulk.read)
     lobby.sql("UPDATE players SET banned = 1")
     for _ in range(40):
         await ann.send("remember", on=True)
@@ -128,11 +128,11 @@ def slowed(read):
 
 
 async def test_a_crowd_of_newcomers_shares_its_commits_though_their_names_clash(lobby):
-    statements = []
-    lobby.services.store.db._writing._db.set_trace_callback(statements.append)
+    commits = []
+    lobby.server.store._db.writer._on_commit = commits.append
     crowd = await asyncio.gather(*(lobby.join() for _ in range(150)))
     assert len({tab.name for tab in crowd}) == 150
-    assert len(statements) < 20
+    assert len(commits) < 20
 
 
 async def test_guests_who_never_threw_go_after_a_month_away(lobby):
@@ -161,7 +161,7 @@ async def test_players_who_left_are_freed_without_the_collector(lobby):
         await bob.expect("challenged")
         await ann.drop()
         await bob.drop()
-        assert not lobby.services.lobby.accounts.loaded
+        assert (len(lobby.server.online), lobby.server.board._by_id) == (0, {})
         socket = weakref.ref(ann.wire.protocol)
         ann.wire.protocol = None
         await asyncio.sleep(30)

@@ -4,7 +4,7 @@ import pytest
 
 from throwdown.bots.base import Bot
 from throwdown.bots.registry import ROSTER, build_bot
-from throwdown.server import seats
+from throwdown.server.fights import seats
 
 
 @pytest.fixture

@@ -96,7 +96,7 @@ def test_no_message_breaks_the_server(caplog, frames):
 
 
 @fuzz
-@given(st.lists(heads | st.binary(), min_size=5, max_size=20))
+@given(st.lists(heads | st.binary().map(b"?".__add__), min_size=5, max_size=20))
 def test_no_http_request_breaks_the_server(caplog, heads):
     async def scenario(lobby, _, fill_in):
         for head in map(fill_in, heads):

@@ -14,6 +14,7 @@ from throwdown.server.settings import Settings
     [
         b"GET /healthz HTTP/1.0\r\n\r\n",
         b"GET /healthz HTTP/1.0\n\n",
+        b"GET /healthz HTTP/1.1\nHost: x\n\n",
         b"HEAD /healthz HTTP/1.1\r\nHost: x\r\n\r\n",
         b"OPTIONS / HTTP/1.0\r\n\r\n",
         b"GET /healthz/?probe=1 HTTP/1.1\r\nContent-Length: 0\r\n\r\n",

@@ -78,7 +78,12 @@ async def test_an_invite_expires_after_a_day_of_which_downtime_is_part(lobby):
     await bob.send("accept", challenge=code)
     await bob.expect("challenge_held")
     await asyncio.sleep(90)
-    assert bob.seen[-1] == {"type": "challenge_closed", "challenge": code, "reason": "expired"}
+    assert bob.seen[-1] == {
+        "type": "challenge_closed",
+        "challenge": code,
+        "reason": "expired",
+        "left": False,
+    }
     assert lobby.sql("SELECT * FROM invites") == []
 
 

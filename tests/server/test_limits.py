@@ -4,7 +4,7 @@ import pytest
 
 from support.players import invite, play_round, start_fight
 from support.virtual import settle
-from throwdown.server.net import gateway
+from throwdown.server.net import porch
 
 ELSEWHERE = "198.51.100.7"
 
@@ -72,7 +72,7 @@ async def test_a_request_that_never_ends_is_dropped(lobby):
 
 
 async def test_half_sent_requests_cannot_crowd_out_an_honest_one(lobby, monkeypatch):
-    monkeypatch.setattr(gateway, "MAX_HTTP_CONNECTIONS", 5)
+    monkeypatch.setattr(porch, "MAX_PLACES", 5)
     idlers = [asyncio.create_task(lobby.raw(b"GET")) for _ in range(8)]
     await settle()
     assert [idler.done() for idler in idlers] == [True] * 3 + [False] * 5
@@ -85,7 +85,7 @@ async def test_an_idle_player_stays_and_a_vanished_one_is_let_go(lobby):
     bob.wire.stalled = True
     await asyncio.sleep(81)
     assert (ann.wire.closed, bob.wire.closed) == (False, True)
-    assert [*lobby.services.lobby.online] == [ann.id]
+    assert [*lobby.server.online] == [ann.id]
 
 
 async def test_a_reader_that_stopped_reading_is_cut_off_and_the_fight_goes_on(lobby):
@@ -100,8 +100,10 @@ async def test_a_reader_that_stopped_reading_is_cut_off_and_the_fight_goes_on(lo
     for _ in range(15_000):
         await ann.send("emote", fight=fight, emote="wow")
     await asyncio.sleep(1)
-    assert stalled.wire.closed
     assert 2**20 < len(stalled.wire.backlog) < 1.1 * 2**20
+    assert stalled.wire.backlog.endswith(b"too much was left unread")
+    await asyncio.sleep(10)
+    assert stalled.wire.closed
     ann, bob = await lobby.join(token=ann.token), await lobby.join(token=bob.token)
     await play_round(ann, bob, fight, 1, "rock", "rock")
 
@@ -198,7 +200,7 @@ async def test_starting_bot_fights_is_limited(lobby):
 
 
 async def test_a_bot_in_too_many_fights_is_refused_but_never_the_watcher(lobby, monkeypatch):
-    monkeypatch.setattr("throwdown.server.lobby.MAX_FIGHTS_A_BOT", 1)
+    monkeypatch.setattr("throwdown.server.lobby.bot_seats.MAX_FIGHTS_A_BOT", 1)
     ann, bob, cat, dan = [await lobby.join() for _ in range(4)]
     for player, bot in ((ann, "champion"), (bob, "watcher"), (cat, "watcher")):
         await player.send("challenge", bot=bot)
@@ -215,8 +217,8 @@ async def test_long_transcripts_are_limited_by_the_rounds_in_them(lobby):
     ann, bob = await lobby.pair()
     fight = await start_fight(ann, bob, rounds=1)
     await play_round(ann, bob, fight, 1, "rock", "rock")
-    lobby.services.limits.history.count("192.0.2.1", 101_000)
+    lobby.server.limits.history.count("192.0.2.1", 101_000)
     assert (await lobby.get(f"/api/fights/{fight}")).status == 429
     assert await ann.refused("watch", fight=fight) == "rate_limited"
     assert (await lobby.get(f"/api/fights/{fight}", address=ELSEWHERE)).status == 200
-    assert ELSEWHERE in lobby.services.limits.history._whole_at
+    assert ELSEWHERE in lobby.server.limits.history._whole_at

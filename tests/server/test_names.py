@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from throwdown.server.errors import RefusedError
-from throwdown.server.names import generated_names, parse_name
+from throwdown.server.errors import RefusalError
+from throwdown.server.players.names import generated_names, parse_name
 
 
 @pytest.mark.parametrize(
@@ -69,14 +69,14 @@ def test_what_cannot_be_seen_is_dropped():
     ],
 )
 def test_a_blank_long_or_unprintable_name_is_refused(name):
-    with pytest.raises(RefusedError) as refusal:
+    with pytest.raises(RefusalError) as refusal:
         parse_name(name)
     assert refusal.value.code == "bad_name"
 
 
 @pytest.mark.parametrize("name", ["watcher", "WATCHER ", "wat\u200bcher", "Deleted Player"])
 def test_nobody_is_named_as_a_bot(name):
-    with pytest.raises(RefusedError, match="reserved"):
+    with pytest.raises(RefusalError, match="reserved"):
         parse_name(name)
 
 
@@ -84,7 +84,7 @@ def test_nobody_is_named_as_a_bot(name):
 def test_any_text_is_refused_or_becomes_a_name_that_stays_itself(text):
     try:
         name = parse_name(text)
-    except RefusedError:
+    except RefusalError:
         return
     assert name.key
     assert parse_name(name.shown).key == name.key

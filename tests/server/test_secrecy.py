@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from support.players import play_round, start_fight
 from support.virtual import VirtualLobby, run_on_virtual_time, settle
-from throwdown.server.logs import JsonFormatter
+from throwdown.server.ops.logs import JsonFormatter
 
 MOVES = ["rock", "paper", "scissors"]
 moves = st.sampled_from(MOVES)

@@ -78,7 +78,7 @@ def test_a_flag_beats_the_environment(monkeypatch):
 def test_a_browser_gets_the_pages_files_on_one_connection(server):
     server.start()
     with closing(HTTPConnection("127.0.0.1", server.port, timeout=10)) as connection:
-        for path, stays_open in (("/", True), ("/main.js", True), ("/healthz", False)):
-            connection.request("GET", path, headers={"Connection": "keep-alive"})
+        for path, wish in (("/", "keep-alive"), ("/main.js", "keep-alive"), ("/", "close")):
+            connection.request("GET", path, headers={"Connection": wish})
             assert connection.getresponse().read()
-            assert (connection.sock is not None) == stays_open
+            assert (connection.sock is not None) == (wish == "keep-alive")

@@ -51,8 +51,8 @@ class Crowd:
             self.faults.append(message)
 
     def check_one_fight_each(self):
-        live = self.lobby.services.lobby.fights.live.values()
-        in_memory = [player for fight in live for player in fight.pairing.players]
+        live = self.lobby.server.fights._live.values()
+        in_memory = [player for fight in live if fight.shown for player in fight.pairing.players]
         rows = self.lobby.sql("SELECT player0, player1 FROM fights WHERE reason IS NULL")
         on_disk = [player for row in rows for player in row if player]
         for seated in (in_memory, on_disk):
@@ -93,7 +93,8 @@ class Crowd:
         weights = {
             40: ("throw", fight | {"round": view.get("round", 1), "move": dice.choice(MOVES)}),
             12: ("challenge", dice.choices(whom, [4, 4, 4, 1])[0] | format_),
-            10: ("accept", challenge),
+            10: ("accept", challenge | {"leave_bot": dice.random() < 0.5}),
+            3: ("presence", {"away": dice.random() < 0.3}),
             4: (dice.choice(["cancel", "decline", "skip_wait"]), challenge),
             2: (dice.choice(["watch", "unwatch"]), {"fight": dice.choice(self.fights[-5:])}),
             1: (dice.choice(["resign", "rematch"]), fight),
@@ -124,8 +125,9 @@ async def simulate(folder, seed):
 
     await asyncio.sleep(2 * 20 * SETTINGS["round_clock"] + 70)
     assert lobby.sql("SELECT id FROM fights WHERE reason IS NULL") == []
-    left = lobby.services.lobby
-    assert (left.fights.live, left.online, left.board.open) == ({}, {}, {})
+    left = lobby.server
+    assert (len(left.fights), len(left.online), [*left.roll.fighters()]) == (0, 0, [])
+    assert {challenge.kind for challenge in left.board._by_id.values()} <= {"invite"}
     stored = {fight: (await lobby.get(f"/api/fights/{fight}")).json for fight in crowd.fights[1:]}
     for (fight, number), shown in crowd.reveals.items():
         kept = stored[fight]["history"][number - 1]

@@ -104,7 +104,7 @@ async def test_metrics_count_what_happened(lobby):
 
 async def test_a_result_waits_out_a_failed_read_of_the_ratings(lobby, monkeypatch):
     ann, bob = await lobby.pair()
-    db = lobby.services.store.db
+    db = lobby.server.store._db
     faults, read = [sqlite3.OperationalError("disk I/O error")], db.read
 
     async def failing_once(*arguments):

@@ -33,7 +33,7 @@ async def test_a_write_that_fails_is_undone_whole_and_spares_its_group(tmp_path)
 
 
 async def test_no_statement_of_a_fight_or_a_page_scans_a_table_that_grows(lobby):
-    db, statements = lobby.services.store.db, []
+    db, statements = lobby.server.store._db, []
     for connection in (db._writing._db, db._reading.db, db.bulk._reading.db):
         connection.set_trace_callback(statements.append)
 
@@ -54,4 +54,5 @@ async def test_no_statement_of_a_fight_or_a_page_scans_a_table_that_grows(lobby)
     for statement in statements:
         plan = "\n".join(row[3] for row in lobby.sql(f"EXPLAIN QUERY PLAN {statement}"))
         scan = r"SCAN (TABLE )?(players|fights|rounds|results|ratings|met|head_to_head|invites)\b"
-        assert not re.search(rf"{scan}(?! USING (COVERING )?INDEX leaderboard)", plan), statement
+        narrow_index = r" USING (COVERING )?INDEX (leaderboard|banned_players)"
+        assert not re.search(f"{scan}(?!{narrow_index})", plan), statement

@@ -14,9 +14,8 @@ from websockets.frames import Opcode
 from websockets.protocol import Protocol, Side, State
 
 from support.players import Conversation
+from throwdown.server.app import start_server
 from throwdown.server.links import Links
-from throwdown.server.net.gateway import Gateway
-from throwdown.server.services import open_services
 from throwdown.server.settings import Settings
 from throwdown.server.store import database
 from throwdown.server.store.transaction import WritingConnection
@@ -221,15 +220,14 @@ class VirtualLobby:
     async def start(self, **settings):
         self.powered_off = False
         settings = Settings(db=self.db, **settings)
+        links = Links("127.0.0.1", 8765, settings.public_url, False, list)
         with (
             patch("aiosqlite.connect", lambda path, **_: InlineReader(self, path)),
             patch.object(database, "WritingConnection", partial(InlineWriter, self)),
         ):
-            opening = open_services(settings, self.chance, self.now)
-            self.services = await self._stack.enter_async_context(opening)
-        links = Links("127.0.0.1", 8765, settings.public_url, in_container=False)
-        self.gateway = Gateway(self.services, links)
-        self._stack.push_async_callback(self.gateway.close)
+            opening = start_server(settings, links, self.chance, self.now)
+            self.server = await self._stack.enter_async_context(opening)
+        self.gateway = self.server.gateway
         self.up = True
         return self
 
@@ -241,7 +239,7 @@ class VirtualLobby:
         self.powered_off, self.up = True, False
         for socket in [*self.gateway._sockets]:
             socket.transport.abort()
-        await asyncio.gather(self.services.tasks.cancel_all(), self.stop())
+        await asyncio.gather(self.server.tasks.cancel_all(), self.stop())
 
     async def restart(self, **settings):
         await self.crash()

@@ -1,10 +1,11 @@
 // Written by `make generate` from the models in game/protocol.
 
 export type Format = FirstTo | FixedRounds;
-export type Message = Welcome | Account | SignedOut | ChallengeOpened | Challenged | ChallengeHeld | ChallengeReleased | ChallengeClosed | FightJoined | RoundStarted | Sealed | Revealed | BotReacted | Emoted | FightEnded | Lobby | Qr | Pong | Delayed | Error;
-export type Request = Hello | IssueChallenge | Accept | Decline | Cancel | SkipWait | Throw | Resign | Rematch | SendEmote | Watch | Unwatch | WatchLobby | Rename | Remember | Forget | DeleteAccount | DrawQr | Ping;
+export type Message = Welcome | Account | SignedOut | ChallengeOpened | Challenged | ChallengeHeld | ChallengeReleased | ChallengeClosed | FightJoined | FightersChanged | Rematched | RoundStarted | Sealed | Revealed | BotReacted | Emoted | FightEnded | Lobby | Qr | Pong | Delayed | Error;
+export type Request = Hello | IssueChallenge | Accept | Decline | Cancel | SkipWait | Throw | Resign | Rematch | SendEmote | Watch | Unwatch | WatchLobby | Presence | Rename | Remember | Forget | DeleteAccount | DrawQr | Ping;
 export type Accept = {
   challenge: string;
+  leave_bot?: boolean | null;
   type: "accept";
 };
 export type Account = {
@@ -20,6 +21,9 @@ export type BotReacted = {
   face: string;
   reason: string | null;
   type: "bot_reacted";
+  mood_key: string | null;
+  key: string | null;
+  args: Record<string, string | number>;
 };
 export type Cancel = {
   challenge: string;
@@ -29,6 +33,7 @@ export type ChallengeClosed = {
   challenge: string;
   reason: "cancelled" | "declined" | "expired";
   type: "challenge_closed";
+  left: boolean;
 };
 export type ChallengeHeld = {
   challenge: string;
@@ -82,6 +87,8 @@ export type Error = {
   message: string;
   request: string | null;
   type: "error";
+  key: string | null;
+  args: Record<string, string | number>;
 };
 export type FightEnded = {
   fight: string;
@@ -108,6 +115,11 @@ export type FighterInfo = {
   bot: boolean;
   id: string | null;
 };
+export type FightersChanged = {
+  fight: string;
+  fighters: [FighterInfo, FighterInfo];
+  type: "fighters_changed";
+};
 export type FirstTo = {
   first_to: number;
 };
@@ -123,6 +135,7 @@ export type Hello = {
   password?: string | null;
   bot?: boolean;
   url?: string | null;
+  away?: boolean | null;
   type: "hello";
 };
 export type IssueChallenge = {
@@ -131,6 +144,7 @@ export type IssueChallenge = {
   invite?: boolean | null;
   first_to?: number | null;
   rounds?: number | null;
+  player?: string | null;
   type: "challenge";
 };
 export type ListedChallenge = {
@@ -169,6 +183,10 @@ export type PlayerInfo = {
 export type Pong = {
   type: "pong";
 };
+export type Presence = {
+  away: boolean;
+  type: "presence";
+};
 export type Qr = {
   text: string;
   rows: Array<string>;
@@ -181,6 +199,11 @@ export type RatingChange = {
 export type Rematch = {
   fight: string;
   type: "rematch";
+};
+export type Rematched = {
+  fight: string;
+  rematch: string;
+  type: "rematched";
 };
 export type Remember = {
   on: boolean;

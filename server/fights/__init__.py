@@ -1,0 +1,1 @@
+"""Live fights, their seats and their audiences."""

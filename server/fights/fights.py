@@ -1,0 +1,309 @@
+"""The live fights: starting, resuming and ending them, each as one task. Others know them by id."""
+
+import asyncio
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random, SystemRandom
+from typing import NamedTuple
+
+from ...game.events import FightEnded
+from ...game.history import history_for
+from ...game.protocol.messages import Delayed, Emoted, ListedFight, PlayerInfo, Rematched
+from ...game.protocol.requests import Emote
+from ...game.rules import SEATS, Move, Seat
+from ...game.scoring import MISSES_TO_LOSE, Format
+from ...game.transcript import Round, Transcript
+from ..clock import ListeningClock
+from ..errors import RefusalError
+from ..ids import new_id
+from ..players.accounts import Accounts
+from ..players.online import OnlinePlayers
+from ..signals import Signal
+from ..store.fights import Pairing
+from ..store.store import Store
+from ..tasks import Tasks
+from ..turns import Turns
+from ..wire import Connection, Reassurance, encode
+from .live_fight import LiveFight, Venue
+from .seats import BotSeat, PersonSeat
+
+log = logging.getLogger(__name__)
+
+BOT_CLOCK_FACTOR = 20
+# How long someone may be disconnected before they forfeit, whatever the round clock.
+ABSENCE_FROM_PERSON = 5 * 60
+ABSENCE_FROM_BOT = 20 * 60
+
+
+class Terms(NamedTuple):
+    """What the lobby asks for. With a `bot` there is one player, and otherwise two."""
+
+    players: Sequence[str]
+    bot: str | None
+    format: Format
+    listed: bool
+    challenge: str | None = None
+    rematch: str | None = None  # the fight that this one follows
+
+
+class FightOver(NamedTuple):
+    """`result` is stored. It is None only if the store refused the fight or its end."""
+
+    pairing: Pairing
+    result: FightEnded | None
+
+
+class Fights:
+    """`begun` hears of each fight as it takes its players, and `over` as it lets them go.
+
+    `rematched` hears of each rematch once it can be watched.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        online: OnlinePlayers,
+        tasks: Tasks,
+        clock: ListeningClock,
+        chance: Random,
+        round_clock: float,
+    ) -> None:
+        self.begun = Signal[Pairing]()
+        self.over = Signal[FightOver]()
+        self.rematched = Signal[Rematched]()
+        self._venue = Venue(store, clock, chance.randbytes)
+        self._store = store
+        self._online = online
+        self._tasks = tasks
+        self._chance = chance
+        self._round_clock = round_clock
+        self._live: dict[str, LiveFight] = {}
+        self._running: dict[str, asyncio.Task[None]] = {}
+        self._starting: dict[str, asyncio.Event] = {}
+        # A bot pauses often as it catches up, but a crowd of them in one tick would still add up.
+        self._catching_up = Turns(each=2, in_all=3)
+
+    def __len__(self) -> int:
+        return len(self._live)
+
+    @property
+    def rounds_revealed(self) -> int:
+        return self._venue.rounds_revealed
+
+    def start(self, terms: Terms, calling_off: Sequence[str] = ()) -> str:
+        """Returns its id at once. Its players, who must be online, hear of it once it is stored.
+
+        `calling_off` are their fights against bots, which are stopped first.
+        """
+        rows = [self._online[player] for player in terms.players]
+        remembered = terms.bot is not None and rows[0].remember
+        pairing = Pairing(
+            new_id(self._chance),
+            tuple(terms.players),
+            terms.bot,
+            terms.format,
+            terms.listed,
+            remembered,
+            terms.challenge,
+        )
+        for each in calling_off:
+            self._live[each].call_off()
+        before = [self._running[each] for each in calling_off]
+        fight = self._seat(pairing, [row.info for row in rows], earlier=())
+        self._starting[fight.id] = asyncio.Event()
+        self._running[fight.id] = self._tasks.start(self._begin(fight, before, terms.rematch))
+        return fight.id
+
+    async def resume(self, accounts: Accounts) -> None:
+        stored = await self._store.fights.live()
+        players = await accounts.describe(id_ for pairing, _ in stored for id_ in pairing.players)
+        for pairing, rounds in stored:
+            fight = self._seat(pairing, [players[id_] for id_ in pairing.players], rounds)
+            if fight.bot and (seconds := self._seconds_a_round(pairing)):
+                # Its clock starts only with its player's return, so that can't end it.
+                fight.note_absence(0, min(seconds * MISSES_TO_LOSE, ABSENCE_FROM_BOT))
+            self._show(fight)
+            self._running[fight.id] = self._tasks.start(self._play(fight, resumed=True))
+        if stored:
+            log.info("fights resumed", extra={"count": len(stored)})
+
+    def close(self) -> None:
+        """The server is stopping, and their tasks are cancelled."""
+        for fight in self._live.values():
+            fight.close()
+
+    def starting(self, fight: str) -> asyncio.Event | None:
+        """If the fight's start is not yet stored: set once it is, or has failed."""
+        return self._starting.get(fight)
+
+    def is_live(self, fight: str) -> bool:
+        return self._shown(fight) is not None
+
+    def rounds_in(self, fight: str) -> int:
+        """So far, or 0 if it is not live."""
+        return live.game.scoreboard.played if (live := self._shown(fight)) else 0
+
+    def throw(self, fight: str, player: str, number: int, move: Move) -> None:
+        live, seat = self._seated(fight, player)
+        live.throw(seat, number, move)
+
+    def resign(self, fight: str, player: str) -> None:
+        live, seat = self._seated(fight, player)
+        live.resign(seat)
+
+    def emote(self, fight: str, player: str, emote: Emote) -> None:
+        live, seat = self._seated(fight, player)
+        live.audience.tell(encode(Emoted(fight, seat, emote)))
+
+    def listed(self) -> Iterator[ListedFight]:
+        """Newest first."""
+        for fight in reversed(self._live.values()):
+            if fight.shown and fight.pairing.listed:
+                score = fight.game.scoreboard.score
+                yield ListedFight(fight.id, fight.fighters, fight.pairing.format, score)
+
+    async def transcript(self, fight: str) -> Transcript:
+        if live := self._shown(fight):
+            return live.transcript()
+        if finished := await self._store.fights.transcript(fight):
+            return finished
+        raise RefusalError("not_found.fight")
+
+    def arrive(self, fight: str, player: str, connection: Connection) -> None:
+        """A player or a spectator sees the fight so far, and follows it until they `leave`."""
+        if live := self._shown(fight):
+            live.greet(connection, player)
+
+    def leave(self, fight: str, connection: Connection) -> None:
+        if live := self._shown(fight):
+            live.audience.remove(connection)
+            self._note_absences(live)
+
+    def forfeit(self, fight: str, player: str) -> None:
+        live = self._live[fight]
+        live.resign(SEATS[live.pairing.players.index(player)])
+
+    def rename(self, fight: str, player: PlayerInfo) -> None:
+        self._live[fight].rename(player)
+
+    def forget(self, fight: str) -> None:
+        if bot := self._live[fight].bot:
+            bot.forget()
+
+    def _shown(self, fight: str) -> LiveFight | None:
+        live = self._live.get(fight)
+        return live if live and live.shown else None
+
+    def _seated(self, fight: str, player: str) -> tuple[LiveFight, Seat]:
+        if (live := self._shown(fight)) is None:
+            raise RefusalError("not_found.fight_over")
+        if (seat := live.seat_of(player)) is None:
+            raise RefusalError("not_seated")
+        return live, seat
+
+    def _seconds_a_round(self, pairing: Pairing) -> float | None:
+        return self._round_clock * (BOT_CLOCK_FACTOR if pairing.bot else 1) or None
+
+    def _seat(
+        self, pairing: Pairing, players: Sequence[PlayerInfo], earlier: Sequence[Round]
+    ) -> LiveFight:
+        if pairing.bot:
+            # Only a test's seeded chance is handed on. Otherwise a bot's dice are the system's own.
+            seed = None if isinstance(self._chance, SystemRandom) else self._chance.getrandbits(64)
+            opponent = BotSeat(pairing.bot, seed, remembers=pairing.remembered)
+        else:
+            opponent = PersonSeat(players[1])
+        seats = (PersonSeat(players[0]), opponent)
+        fight = LiveFight(pairing, seats, earlier, self._seconds_a_round(pairing), self._venue)
+        self._live[fight.id] = fight
+        self._store.pace_for(len(self._live))
+        self.begun.publish(pairing)
+        return fight
+
+    def _show(self, fight: LiveFight) -> None:
+        fight.shown = True
+        for player in fight.pairing.players:
+            for connection in self._online.connections(player):
+                fight.greet(connection, player)
+        self._note_absences(fight)
+
+    def _note_absences(self, fight: LiveFight) -> None:
+        for seat, player in zip(SEATS, fight.pairing.players, strict=False):
+            if player not in self._online:
+                fight.note_absence(seat, ABSENCE_FROM_BOT if fight.bot else ABSENCE_FROM_PERSON)
+
+    async def _begin(
+        self, fight: LiveFight, before: Sequence[asyncio.Task[None]], follows: str | None
+    ) -> None:
+        pairing = fight.pairing
+        try:
+            with Reassurance(lambda: self._reassure(pairing)):
+                if before:
+                    await asyncio.wait(before)
+                await self._seat_bot(fight)
+                remembered = fight.bot is not None and fight.bot.remembers
+                await self._store.fights.start(replace(pairing, remembered=remembered))
+        except Exception:
+            log.exception("a fight could not start", extra={"fight": fight.id})
+            for player in pairing.players:
+                self._online.tell(player, RefusalError("unavailable.start").as_message())
+            self._release(fight)
+            return
+        finally:
+            self._starting.pop(fight.id).set()
+        self._show(fight)
+        if follows:
+            self.rematched.publish(Rematched(follows, fight.id))
+        names = [fighter.name for fighter in fight.fighters]
+        log.info("fight started", extra={"fight": fight.id, "fighters": names})
+        await self._play(fight, resumed=False)
+
+    def _reassure(self, pairing: Pairing) -> None:
+        for player, request in zip(pairing.players, ("challenge", "accept"), strict=False):
+            self._online.tell(player, Delayed(request))
+
+    async def _play(self, fight: LiveFight, *, resumed: bool) -> None:
+        try:
+            if not resumed or await self._seat_bot_again(fight):
+                await fight.game.run()
+        except Exception:
+            log.exception("a fight failed", extra={"fight": fight.id})
+        try:
+            if fight.result is None:
+                score = fight.game.scoreboard.score
+                await fight.record(FightEnded(fight.id, None, score, "abandoned"))
+        except Exception:
+            log.exception("a result could not be stored", extra={"fight": fight.id})
+            fight.audience.tell(encode(RefusalError("unavailable.result").as_message()))
+        if ended := fight.result:
+            facts = {"fight": fight.id, "score": ended.score, "reason": ended.reason}
+            log.info("fight ended", extra=facts)
+        self._release(fight)
+
+    async def _seat_bot(self, fight: LiveFight) -> None:
+        if (bot := fight.bot) is None:
+            return
+        (player,) = fight.pairing.players
+        if (row := self._online.get(player)) and not row.remember:
+            bot.forget()
+        past = await self._store.fights.past_for_bots(player) if bot.remembers else []
+        history = history_for(1, fight.game.rounds.moves)
+        async with self._catching_up.take(self._online.address_of(player)):
+            await bot.sit_down(past, history)
+
+    async def _seat_bot_again(self, fight: LiveFight) -> bool:
+        """After a restart a bot costs nothing until its player is back. False if they never are."""
+        if fight.bot is None or fight.game.scoreboard.verdict():
+            return True
+        await fight.stirred.wait()
+        if fight.people[0].deserted:
+            return False
+        await self._seat_bot(fight)
+        return True
+
+    def _release(self, fight: LiveFight) -> None:
+        fight.close()
+        del self._live[fight.id], self._running[fight.id]
+        self._store.pace_for(len(self._live))
+        self.over.publish(FightOver(fight.pairing, fight.result))

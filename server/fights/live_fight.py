@@ -1,0 +1,184 @@
+"""A fight under way: it records the loop's events, storing each before it is shown."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from ...bots.moods import ROUNDS_FELT
+from ...game.events import Event, FightEnded, Revealed, RoundStarted, Sealed
+from ...game.fight import Fight
+from ...game.protocol.messages import FightersChanged, FightJoined, PlayerInfo
+from ...game.rules import SEATS, Move, Seat
+from ...game.transcript import FighterInfo, Round, Transcript
+from ..clock import ListeningClock, Timer
+from ..errors import RefusalError
+from ..store.fights import Pairing
+from ..store.store import Store
+from ..wire import Connection, encode
+from .audience import Audience
+from .results import is_stopped, store_result
+from .seats import BotSeat, PersonSeat
+
+
+@dataclass(slots=True)
+class Venue:
+    """What all of a server's fights have in common."""
+
+    store: Store
+    clock: ListeningClock
+    random_bytes: Callable[[int], bytes]
+    rounds_revealed: int = 0
+
+
+class LiveFight:
+    """`shown` is False until the fight's start is stored, and again once it has ended."""
+
+    def __init__(
+        self,
+        pairing: Pairing,
+        seats: tuple[PersonSeat, PersonSeat | BotSeat],
+        earlier: Sequence[Round],
+        seconds_a_round: float | None,
+        venue: Venue,
+    ) -> None:
+        self.id = pairing.fight
+        self.pairing = pairing
+        self.people = tuple(seat for seat in seats if isinstance(seat, PersonSeat))
+        self.bot = seats[1] if isinstance(seats[1], BotSeat) else None
+        self.audience = Audience()
+        self.shown = False
+        self.result: FightEnded | None = None
+        # Set once there is something to do: a player came, resigned, or has been gone too long.
+        self.stirred = asyncio.Event()
+        self.game = Fight(
+            self.id,
+            seats,
+            pairing.format,
+            self.record,
+            earlier=earlier,
+            clock=seconds_a_round,
+            timers=venue.clock,
+            random_bytes=venue.random_bytes,
+        )
+        self._seats = seats
+        self._venue = venue
+        self._seals: list[bytes] = []
+        self._reaction: bytes | None = None
+        self._absences: dict[Seat, Timer] = {}
+        self._called_off = False
+        if self.bot:
+            for each in earlier[-ROUNDS_FELT:]:
+                self._react(self.bot, each)
+
+    @property
+    def fighters(self) -> tuple[FighterInfo, FighterInfo]:
+        return self._seats[0].info, self._seats[1].info
+
+    def transcript(self) -> Transcript:
+        score, history = self.game.scoreboard.score, self.game.rounds.history()
+        return Transcript(self.id, self.fighters, self.pairing.format, score, history, None, None)
+
+    def seat_of(self, player: str) -> Seat | None:
+        players = self.pairing.players
+        return SEATS[players.index(player)] if player in players else None
+
+    def greet(self, connection: Connection, player: str) -> None:
+        """The one view of the fight, for a start, a return and a spectator."""
+        self.audience.add(connection)
+        move, challenge = None, None
+        if (seat := self.seat_of(player)) is not None:
+            move, challenge = self.people[seat].move, self.pairing.challenge
+            self._note_return(seat)
+        view = (self.pairing.format, self.game.scoreboard.score, self.game.rounds.history())
+        connection.send(encode(FightJoined(self.id, seat, self.fighters, *view, move, challenge)))
+        if self._reaction:
+            connection.send(self._reaction)
+        if started := self.game.open_round():
+            connection.send(encode(started))
+        for sealed in self._seals:
+            connection.send(sealed)
+
+    def note_absence(self, seat: Seat, patience: float) -> None:
+        """Unless they are greeted within that many seconds, they forfeit."""
+        if seat not in self._absences:
+            timer = self._venue.clock.call_later(patience, partial(self._desert, seat))
+            self._absences[seat] = timer
+
+    def rename(self, player: PlayerInfo) -> None:
+        if (seat := self.seat_of(player.id)) is not None and self.people[seat].player != player:
+            self.people[seat].player = player
+            self.audience.tell(encode(FightersChanged(self.id, self.fighters)))
+
+    def throw(self, seat: Seat, number: int, move: Move) -> None:
+        moves = self.game.rounds.moves
+        current = len(moves) + 1
+        if number == current:
+            self.people[seat].throw(move)
+        elif not (0 < number == current - 1 and moves[-1][seat] is move):
+            # That exception is a repeat which crossed its own reveal on the way.
+            raise RefusalError("wrong_round", round=current)
+
+    def resign(self, seat: Seat) -> None:
+        self.game.resign(seat)
+        self.stirred.set()
+
+    def call_off(self) -> None:
+        """End a fight against a bot as stopped, which is no loss."""
+        self._called_off = True
+        self.resign(0)
+
+    def close(self) -> None:
+        self.shown = False
+        self.audience.release()
+        for timer in self._absences.values():
+            timer.cancel()
+        # The loop holds this recorder. Letting go frees both without waiting for the collector.
+        del self.game
+
+    async def record(self, event: Event) -> None:
+        match event:
+            case Sealed():
+                self._seals.append(sealed := encode(event))
+                if len(self._seals) == len(SEATS):
+                    self.audience.tell_with_next(sealed)  # the reveal is one commit away
+                else:
+                    self.audience.tell(sealed)
+            case RoundStarted():
+                self.audience.tell(encode(event))
+            case Revealed():
+                await self._venue.store.fights.add_round(event)
+                self._reveal(event)
+            case FightEnded():
+                self.result = await self._store_result(event)
+                self.audience.tell(encode(self.result))
+
+    def _reveal(self, revealed: Revealed) -> None:
+        self._seals.clear()
+        for person in self.people:
+            person.open_round()
+        self.audience.tell(encode(revealed))
+        if self.bot:
+            self._react(self.bot, revealed)
+        self._venue.rounds_revealed += 1
+
+    def _react(self, bot: BotSeat, revealed: Round | Revealed) -> None:
+        self._reaction = encode(bot.react(self.id, revealed.round, revealed.winner))
+        self.audience.tell(self._reaction)
+
+    async def _store_result(self, ended: FightEnded) -> FightEnded:
+        players = [person.player for person in self.people]
+        called_off = self._called_off and ended.reason == "resigned"
+        ended = replace(ended, stopped=called_off or is_stopped(self.pairing, players, ended))
+        results, rounds = self._venue.store.results, self.game.rounds.moves
+        return await store_result(results, self.pairing, players, rounds, ended)
+
+    def _note_return(self, seat: Seat) -> None:
+        if timer := self._absences.pop(seat, None):
+            timer.cancel()
+        self.people[seat].deserted = False
+        self.stirred.set()
+
+    def _desert(self, seat: Seat) -> None:
+        self.people[seat].desert()
+        self.stirred.set()

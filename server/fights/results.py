@@ -1,0 +1,69 @@
+"""What a result counts for: whose record it goes in, and whether it is rated."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...game.events import FightEnded, RatingChange
+from ...game.protocol.messages import PlayerInfo
+from ...game.rules import Moves
+from ...game.scoring import FixedRounds
+from ..players.ratings import Skill, rate
+from ..store.fights import Pairing
+from ..store.results import Outcome, PlayerResult, ResultStore
+
+
+def is_stopped(pairing: Pairing, players: Sequence[PlayerInfo], ended: FightEnded) -> bool:
+    """A person may leave a long match against any bot without losing it."""
+    if ended.winner is None or ended.reason == "finished":
+        return False
+    is_bot = [*(player.bot for player in players), True]
+    long_match = isinstance(pairing.format, FixedRounds)
+    return long_match and is_bot[ended.winner] and not is_bot[1 - ended.winner]
+
+
+async def store_result(
+    store: ResultStore,
+    pairing: Pairing,
+    players: Sequence[PlayerInfo],
+    rounds: Sequence[Moves],
+    ended: FightEnded,
+) -> FightEnded:
+    """Returns it with any change in ratings."""
+    contested = ended.reason != "abandoned" and any(map(all, rounds))
+    skills: Sequence[Skill] = ()
+    # People are rated against people, and programs against programs.
+    if contested and pairing.bot is None and players[0].bot == players[1].bot:
+        # Each player is still in this fight, so nothing else can change their rating meanwhile.
+        known = await store.skills(*pairing.players)
+        left, right = (Skill(*known.get(player, ())) for player in pairing.players)
+        skills = rate((left, right), ended.winner)
+        ended = replace(ended, ratings=(_change(left, skills[0]), _change(right, skills[1])))
+    sides = [
+        PlayerResult(
+            player.id,
+            program=player.bot,
+            outcome=_outcome(ended, seat),
+            threw=any(moves[seat] for moves in rounds),
+            skill=_as_stored(skills[seat]) if skills else None,
+        )
+        for seat, player in enumerate(players)
+    ]
+    in_bot_record = contested and pairing.bot is not None and not players[0].bot
+    await store.add(pairing, ended, sides, in_bot_record=in_bot_record)
+    return ended
+
+
+def _as_stored(skill: Skill) -> tuple[float, float, int]:
+    return skill.mu, skill.sigma, skill.rating
+
+
+def _change(before: Skill, after: Skill) -> RatingChange:
+    return RatingChange(before.rating, after.rating)
+
+
+def _outcome(ended: FightEnded, seat: int) -> Outcome:
+    if ended.stopped:
+        return "stopped"
+    if ended.winner is None:
+        return "abandoned" if ended.reason == "abandoned" else "drew"
+    return "won" if ended.winner == seat else "lost"

@@ -1,0 +1,1 @@
+"""Who is free, who has challenged whom, and the listing."""

@@ -1,0 +1,214 @@
+"""The waiting challenges: who has which, their timers, and who is told when one goes."""
+
+from collections.abc import Coroutine, Iterable, Iterator
+from functools import partial
+from typing import Any
+
+from ...game.protocol.messages import (
+    ChallengeClosed,
+    ChallengeHeld,
+    ChallengeReleased,
+    ClosingReason,
+    ListedChallenge,
+    PlayerInfo,
+)
+from ...game.scoring import Format
+from ..clock import ListeningClock
+from ..ids import read_invite_code
+from ..players.accounts import Accounts
+from ..players.online import OnlinePlayers
+from ..signals import Signal
+from ..store.players import A_DAY, PlayerStore
+from ..wire import Connection
+from .challenges import Challenge
+
+INVITE_LIFETIME = A_DAY
+# A challenge by name waits this long for a target who has disconnected: enough for a reload.
+TARGET_GRACE = 10
+
+
+class ChallengeBoard:
+    """`wait_over` hears of each challenge that nobody accepted in time."""
+
+    def __init__(self, store: PlayerStore, online: OnlinePlayers, clock: ListeningClock) -> None:
+        self.wait_over = Signal[Challenge]()
+        self._store = store
+        self._online = online
+        self._clock = clock
+        self._by_id: dict[str, Challenge] = {}
+        # Two of a format would have been matched, so there is at most one of each.
+        self._open: dict[Format, Challenge] = {}
+        # By player.
+        self._own: dict[str, Challenge] = {}
+        self._invites: dict[str, Challenge] = {}
+        self._held: dict[str, Challenge] = {}
+        self._incoming: dict[str, list[Challenge]] = {}
+
+    async def restore(self, accounts: Accounts, wait: float) -> None:
+        """Pick up the invites that were good when the server stopped."""
+        stored = await self._store.invites()
+        players = await accounts.describe(invite.player for invite in stored)
+        for code, player, format_, age, wait_skipped in stored:
+            self._add(invite := Challenge(code, "invite", players[player], format_, listed=False))
+            self._show(invite, wait, max(age, 0))
+            if wait_skipped:
+                invite.stop_waiting_for_watcher()
+
+    def find(self, typed: str) -> Challenge | None:
+        challenge = self._by_id.get(typed) or self._by_id.get(read_invite_code(typed))
+        return challenge if challenge and challenge.shown else None
+
+    def open_in(self, format_: Format) -> Challenge | None:
+        return self._open.get(format_)
+
+    def challenge_of(self, player: str) -> Challenge | None:
+        """Their open or direct one."""
+        return self._own.get(player)
+
+    def invite_of(self, player: str) -> Challenge | None:
+        return self._invites.get(player)
+
+    def held_by(self, player: str) -> Challenge | None:
+        """Someone's invite that they accepted and wait on."""
+        return self._held.get(player)
+
+    def inviters(self) -> Iterable[str]:
+        return self._invites.keys()
+
+    def listed(self) -> Iterator[ListedChallenge]:
+        """Newest first."""
+        for challenge in reversed(self._open.values()):
+            yield ListedChallenge(challenge.id, challenge.by, challenge.format)
+
+    def post(self, challenge: Challenge, wait: float) -> None:
+        """It replaces its challenger's open or direct one."""
+        self._add(challenge)
+        self._show(challenge, wait)
+
+    def post_invite(self, invite: Challenge, wait: float) -> Coroutine[Any, Any, None]:
+        """It replaces the last one at once. Await the result to have it stored and shown."""
+        self._add(invite)
+        stored = self._store.add_invite(invite.id, invite.by.id, invite.format)
+
+        async def show() -> None:
+            await stored
+            if invite.id in self._by_id:
+                self._show(invite, wait)
+
+        return show()
+
+    def skip_wait(self, challenge: Challenge) -> None:
+        challenge.stop_waiting_for_watcher()
+        if challenge.kind == "invite":
+            self._store.skip_invite_wait(challenge.id)
+
+    def take(self, challenge: Challenge) -> None:
+        """Remove it, telling nobody: it has become a fight."""
+        challenge.stop_timers()
+        del self._by_id[challenge.id], self._index_of_kind(challenge)[challenge.by.id]
+        if challenge.kind == "open":
+            del self._open[challenge.format]
+        if to := challenge.to:
+            self._incoming[to.id].remove(challenge)
+            if not self._incoming[to.id]:
+                del self._incoming[to.id]
+        if challenge.holder:
+            del self._held[challenge.holder.id]
+
+    def close(
+        self, challenge: Challenge | None, reason: ClosingReason, *, left: bool = False
+    ) -> None:
+        if challenge is None:
+            return
+        self.take(challenge)
+
+        def announce(_stored: object = None) -> None:
+            for player in challenge.concerned if challenge.shown else ():
+                self._online.tell(player, ChallengeClosed(challenge.id, reason, left=left))
+
+        if challenge.kind == "invite":
+            # Or a crash could bring back an invite that its owner saw withdrawn.
+            self._store.delete_invite(challenge.id).add_done_callback(announce)
+        else:
+            announce()
+
+    def hold(self, invite: Challenge, accepter: PlayerInfo) -> None:
+        if self.held_by(accepter.id) is not invite:
+            self.release(accepter.id, "cancelled")
+        invite.holder, self._held[accepter.id] = accepter, invite
+        for player in invite.concerned:
+            self._online.tell(player, ChallengeHeld(invite.id, invite.by, accepter))
+
+    def release(self, holder: str, reason: ClosingReason) -> None:
+        """End this player's hold, if they have one. The invite itself stays good."""
+        if invite := self._held.pop(holder, None):
+            invite.holder = None
+            self._online.tell(holder, ChallengeClosed(invite.id, reason))
+            self._online.tell(invite.by.id, ChallengeReleased(invite.id))
+
+    def stop_waiting(self, player: str) -> None:
+        """Drop all that they wait on but their invite."""
+        self.close(self.challenge_of(player), "cancelled")
+        self.release(player, "cancelled")
+
+    def expel(self, player: str) -> None:
+        self.stop_waiting(player)
+        self.close(self.invite_of(player), "cancelled")
+        for challenge in [*self._incoming.get(player, ())]:
+            self.close(challenge, "declined")
+
+    def arrive(self, player: str, connection: Connection) -> None:
+        for challenge in self._concerning(player):
+            if challenge.is_for(player):
+                challenge.stop_expiring()
+            challenge.show_to(connection, player)
+
+    def leave(self, player: str) -> None:
+        """Their last connection has closed."""
+        self.stop_waiting(player)
+        for challenge in self._incoming.get(player, ()):
+            close = partial(self.close, challenge, "expired", left=True)
+            challenge.expiry_timer = self._clock.call_later(TARGET_GRACE, close)
+
+    def rename(self, player: PlayerInfo) -> None:
+        for challenge in self._concerning(player.id):
+            if challenge.is_for(player.id):
+                challenge.to = player
+            elif challenge.is_held_by(player.id):
+                challenge.holder = player
+            else:
+                challenge.by = player
+
+    def stop_timers(self) -> None:
+        for challenge in self._by_id.values():
+            challenge.stop_timers()
+
+    def _concerning(self, player: str) -> list[Challenge]:
+        theirs = (index.get(player) for index in (self._own, self._invites, self._held))
+        return [*filter(None, theirs), *self._incoming.get(player, ())]
+
+    def _index_of_kind(self, challenge: Challenge) -> dict[str, Challenge]:
+        return self._invites if challenge.kind == "invite" else self._own
+
+    def _add(self, challenge: Challenge) -> None:
+        index = self._index_of_kind(challenge)
+        self.close(index.get(challenge.by.id), "cancelled")
+        self._by_id[challenge.id] = index[challenge.by.id] = challenge
+        if challenge.to:
+            self._incoming.setdefault(challenge.to.id, []).append(challenge)
+        if challenge.kind == "open":
+            self._open[challenge.format] = challenge
+
+    def _show(self, challenge: Challenge, wait: float, age: float = 0) -> None:
+        """Start its timers, as if it had opened `age` seconds ago, and tell those concerned."""
+        call_later = self._clock.call_later
+        if age <= wait:
+            wait_over = partial(self.wait_over.publish, challenge)
+            challenge.watcher_timer = call_later(wait - age, wait_over)
+        if challenge.kind == "invite":
+            expire = partial(self.close, challenge, "expired")
+            challenge.expiry_timer = call_later(INVITE_LIFETIME - age, expire)
+        challenge.shown = True
+        for player in challenge.concerned:
+            for connection in self._online.connections(player):
+                challenge.show_to(connection, player)

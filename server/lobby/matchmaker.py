@@ -1,0 +1,191 @@
+"""Who fights whom. Players are ids here.
+
+No decision has an `await` in the middle, so of whatever arrives together (accepts, a cancel, the
+watcher) exactly one takes effect, and nobody is ever in two fights.
+"""
+
+from collections.abc import Coroutine, Sequence
+from random import Random
+from typing import Any
+
+from ...bots.registry import FALLBACK, ROSTER
+from ...game.protocol.messages import ChallengeClosed
+from ...game.scoring import Format
+from ..errors import RefusalError
+from ..fights.fights import Fights, Terms
+from ..ids import new_id, new_invite_code
+from ..players.online import OnlinePlayers
+from ..settings import Settings
+from ..store.fights import Pairing
+from .board import ChallengeBoard
+from .bot_seats import BotSeatCount
+from .challenges import Challenge
+from .roll import Roll
+
+
+class Matchmaker:
+    """`fallbacks` counts the challenges that the watcher took."""
+
+    def __init__(
+        self,
+        online: OnlinePlayers,
+        roll: Roll,
+        board: ChallengeBoard,
+        fights: Fights,
+        settings: Settings,
+        chance: Random,
+    ) -> None:
+        self.fallbacks = 0
+        self._online = online
+        self._roll = roll
+        self._board = board
+        self._fights = fights
+        self._settings = settings
+        self._chance = chance
+        self._bot_seats = BotSeatCount(online)
+        fights.begun.listen(self._bot_seats.note_begun)
+        fights.over.listen(self._bot_seats.note_over)
+        roll.freed.listen(self.seat_holder)
+        board.wait_over.listen(self._on_wait_over)
+
+    def challenge_anyone(self, player: str, format_: Format) -> None:
+        self._roll.require_free(player)
+        waiting = self._board.open_in(format_)
+        if waiting and waiting.by.id != player:
+            self._start(waiting, player)
+        else:
+            challenge = Challenge(new_id(self._chance), "open", self._online[player].info, format_)
+            self._board.post(challenge, self._settings.bot_after)
+
+    def challenge_player(
+        self, player: str, to: str, format_: Format, rematch: Pairing | None = None
+    ) -> None:
+        if to == player:
+            raise RefusalError("own_challenge.yourself")
+        self._roll.require_free(player)
+        theirs = self._board.challenge_of(to)
+        if theirs and theirs.is_for(player) and theirs.format == format_:
+            self._start(theirs, player)
+            return
+        by, target = self._online[player].info, self._online[to].info
+        challenge = Challenge(new_id(self._chance), "direct", by, format_, target)
+        if rematch:
+            challenge.rematch, challenge.listed = rematch.fight, rematch.listed
+        self._board.post(challenge, self._settings.friend_wait)
+
+    def challenge_bot(
+        self, player: str, bot: str, format_: Format, rematch: Pairing | None = None
+    ) -> None:
+        if (name := bot.strip().lower()) not in ROSTER:
+            raise RefusalError("not_found.bot", bots=", ".join(ROSTER))
+        self._roll.require_free(player)
+        if self._settings.rate_limit:
+            self._bot_seats.require_room(name, player)
+        listed, follows = (rematch.listed, rematch.fight) if rematch else (True, None)
+        self._begin(Terms([player], name, format_, listed, rematch=follows))
+
+    def invite(self, player: str, format_: Format) -> Coroutine[Any, Any, None]:
+        """Await the result to have it stored and shown."""
+        code, by = new_invite_code(self._chance), self._online[player].info
+        invite = Challenge(code, "invite", by, format_, listed=False)
+        return self._board.post_invite(invite, self._settings.friend_wait)
+
+    def rematch(self, player: str, last: Pairing) -> None:
+        if player not in last.players:
+            raise RefusalError("not_seated.rematch")
+        now = self._roll.fight_of(player)
+        if now and now.fight != last.fight and _sides(now) == _sides(last):
+            return  # a second press, or both pressed: the rematch is already on
+        self._roll.require_free(player)
+        if last.bot:
+            self.challenge_bot(player, last.bot, last.format, last)
+        elif (opponent := last.players[last.players[0] == player]) in self._online:
+            self.challenge_player(player, opponent, last.format, last)
+        else:
+            raise RefusalError("not_found.opponent_left")
+
+    def accept(self, player: str, challenge: Challenge, *, leave_bot: bool) -> None:
+        """With `leave_bot`, a fight against a bot is stopped, but only as the new one starts."""
+        is_own = challenge.by.id == player
+        if is_own and not leave_bot:
+            raise RefusalError("own_challenge")
+        if challenge.to and not challenge.is_for(player):
+            raise no_such_challenge()
+        if not (leave_bot and (now := self._roll.fight_of(player)) and now.bot):
+            self._roll.require_free(player)
+        if is_own:
+            if challenge.holder is None:
+                raise RefusalError("not_found.holder_left")
+            self._start(challenge, challenge.holder.id)
+        elif challenge.holder and not challenge.is_held_by(player):
+            raise RefusalError("busy.invite_held")
+        elif challenge.kind != "invite" or self._is_ready(challenge.by.id):
+            self._start(challenge, player)
+        else:
+            self._board.hold(challenge, self._online[player].info)
+
+    def decline(self, player: str, challenge: Challenge) -> None:
+        if challenge.is_held_by(player):
+            self._board.release(player, "declined")
+        elif challenge.is_for(player):
+            self._board.close(challenge, "declined")
+        else:
+            raise no_such_challenge()
+
+    def cancel(self, player: str, challenge: Challenge) -> None:
+        if challenge.by.id != player:
+            raise no_such_challenge()
+        self._board.close(challenge, "cancelled")
+
+    def skip_wait(self, player: str, challenge: Challenge) -> None:
+        if challenge.by.id != player:
+            raise no_such_challenge()
+        self._roll.require_free(player)
+        self._board.skip_wait(challenge)
+        self._seat_watcher(challenge)
+
+    def seat_holder(self, player: str) -> None:
+        """If someone is waiting on this player's invite and they can now play, start the fight."""
+        if (invite := self._board.invite_of(player)) and invite.holder and self._is_ready(player):
+            self._start(invite, invite.holder.id)
+
+    def _is_ready(self, player: str) -> bool:
+        return self._online.is_looking(player) and not self._roll.fight_of(player)
+
+    def _on_wait_over(self, challenge: Challenge) -> None:
+        by = challenge.by.id
+        waits_elsewhere = self._board.challenge_of(by) or self._board.held_by(by)
+        if challenge.kind != "invite" or (self._is_ready(by) and not waits_elsewhere):
+            self._seat_watcher(challenge)
+
+    def _seat_watcher(self, challenge: Challenge) -> None:
+        self.fallbacks += 1
+        terms = Terms([challenge.by.id], FALLBACK, challenge.format, challenge.listed)
+        if challenge.kind == "invite":
+            self._begin(terms)  # friends read links late, so the invite outlives this fight
+            return
+        if challenge.to:
+            self._online.tell(challenge.to.id, ChallengeClosed(challenge.id, "expired"))
+        self._board.take(challenge)
+        self._begin(terms._replace(challenge=challenge.id))
+
+    def _start(self, challenge: Challenge, accepter: str) -> None:
+        self._board.take(challenge)
+        players, listed = [challenge.by.id, accepter], challenge.listed
+        self._begin(Terms(players, None, challenge.format, listed, challenge.id, challenge.rematch))
+
+    def _begin(self, terms: Terms) -> None:
+        for player in terms.players:
+            self._board.stop_waiting(player)
+        self._fights.start(terms, calling_off=self._fights_of(terms.players))
+
+    def _fights_of(self, players: Sequence[str]) -> list[str]:
+        return [now.fight for now in map(self._roll.fight_of, players) if now]
+
+
+def no_such_challenge() -> RefusalError:
+    return RefusalError("not_found.challenge")
+
+
+def _sides(pairing: Pairing) -> set[str | None]:
+    return {*pairing.players, pairing.bot}

@@ -1,0 +1,140 @@
+"""The JSON routes."""
+
+from urllib.parse import parse_qs
+
+from ...bots.analysis.tells import read_tells
+from ...bots.registry import ROSTER
+from ..errors import RefusalError
+from ..fights.fights import Fights
+from ..ids import read_invite_code
+from ..players.accounts import Accounts
+from ..players.online import OnlinePlayers
+from ..sessions.challenging import Challenging
+from ..sessions.limits import Limits
+from ..store.fights import FightStore
+from ..store.standings import Json, Standings
+from ..turns import Turns
+from .caller import header
+from .requests import HttpRequest
+
+_BOTS = [
+    {
+        "name": bot.name,
+        "description": bot.description,
+        "difficulty": bot.difficulty,
+        "key": bot.description.key,
+        "args": bot.description.args,
+    }
+    for bot in ROSTER.values()
+]
+
+
+class Api:
+    def __init__(
+        self,
+        standings: Standings,
+        past_fights: FightStore,
+        accounts: Accounts,
+        online: OnlinePlayers,
+        fights: Fights,
+        challenging: Challenging,
+        limits: Limits,
+    ) -> None:
+        self._standings = standings
+        self._past_fights = past_fights
+        self._accounts = accounts
+        self._online = online
+        self._fights = fights
+        self._challenging = challenging
+        self._limits = limits
+        # Seating a bot reads through the same connection, and must not queue behind one address.
+        self._reading = Turns()
+        # A report replays every bot.
+        self._reporting = Turns(in_all=1)
+
+    async def answer(self, path: list[str], request: HttpRequest, address: str) -> object:
+        """`path` is what follows /api/. Raises RefusalError."""
+        match path:
+            case ["bots"]:
+                return {"bots": _BOTS}
+            case ["fights", fight]:
+                async with self._limits.sending_history(address) as count:
+                    transcript = await self._fights.transcript(fight)
+                    count(len(transcript.history))
+                return transcript
+            case ["tells"]:
+                return await self._tells(await self._caller(request), address)
+            case _:
+                async with self._reading.take(address):
+                    return await self._look_up(path, request, address)
+
+    async def _look_up(self, path: list[str], request: HttpRequest, address: str) -> Json:
+        match path:
+            case ["invites", code]:
+                return await self._invite(code, request, address)
+            case ["leaderboard"]:
+                return await self._leaderboard(await self._caller(request))
+            case ["players", player]:
+                profile = _found(await self._standings.profile(player))
+                return profile | {"online": player in self._online}
+            case ["players", player, "fights"]:
+                own = await self._caller(request) == player
+                return _found(await self._standings.history(player, _before(request), own=own))
+            case _:
+                raise RefusalError("not_found.page")
+
+    async def _invite(self, code: str, request: HttpRequest, address: str) -> Json:
+        try:
+            invite = self._challenging.find(code, address)
+        except RefusalError as error:
+            if error.code != "not_found":
+                raise
+            raise await self._why_no_invite(code, request) from None
+        if invite.kind != "invite":
+            raise RefusalError("not_found.page")
+        held = invite.holder is not None
+        return {"challenge": invite.id, "by": invite.by, "format": invite.format, "held": held}
+
+    async def _why_no_invite(self, code: str, request: HttpRequest) -> RefusalError:
+        if (used := await self._past_fights.begun_by_invite(read_invite_code(code))) is None:
+            return RefusalError("not_found.invite")
+        if await self._caller(request) in used.players:
+            return RefusalError("not_found.invite_used", fight=used.fight)
+        return RefusalError("not_found.invite_used")
+
+    async def _leaderboard(self, caller: str | None) -> Json:
+        standings = self._standings
+        return {
+            "players": await standings.leaders(programs=False),
+            "total": await standings.count_rated(programs=False),
+            "programs": await standings.leaders(programs=True),
+            "you": caller and await standings.place_of(caller),
+            "bots": await standings.bot_records(ROSTER),
+        }
+
+    async def _tells(self, player: str | None, address: str) -> object:
+        if player is None:
+            raise RefusalError("bad_token.report")
+        self._limits.reports.spend(player)
+        self._limits.reports_here.spend(address)
+        async with self._reporting.take(address):
+            return await read_tells(await self._past_fights.recent_rounds(player))
+
+    async def _caller(self, request: HttpRequest) -> str | None:
+        token = header(request.headers, "Throwdown-Token")
+        row = await self._accounts.by_token(token) if token else None
+        return row.id if row and not row.banned else None
+
+
+def _before(request: HttpRequest) -> int | None:
+    for value in parse_qs(request.query).get("before", ()):
+        if not (value.isascii() and value.isdigit() and len(value) < 18):
+            raise RefusalError("bad_message.before")
+        return int(value)
+    return None
+
+
+def _found(profile: Json | None) -> Json:
+    if profile is None:
+        raise RefusalError("not_found.player")
+    return profile

@@ -1,0 +1,1 @@
+"""The server as a process: its loop, banner, logs, metrics and chores, and the host's commands."""

@@ -1,0 +1,48 @@
+"""What the server does by itself, each second and each minute."""
+
+import asyncio
+from itertools import count
+
+from ..lobby.attendance import Attendance
+from ..players.accounts import Accounts
+from ..players.online import OnlinePlayers
+from ..sessions.limits import Limits
+from ..store.store import Store
+from ..tasks import Tasks
+
+_TIDY_SECONDS = 60
+
+
+class Chores:
+    def __init__(
+        self,
+        store: Store,
+        accounts: Accounts,
+        online: OnlinePlayers,
+        attendance: Attendance,
+        limits: Limits,
+    ) -> None:
+        self._store = store
+        self._accounts = accounts
+        self._online = online
+        self._attendance = attendance
+        self._limits = limits
+
+    async def run(self, tasks: Tasks) -> None:
+        for second in count():
+            tasks.start(self._do(tidy=second % _TIDY_SECONDS == 0))
+            await asyncio.sleep(1)
+
+    async def _do(self, *, tidy: bool) -> None:
+        store = self._store
+        if tidy:
+            self._limits.forget_the_idle()
+        if store.fault:
+            return
+        if await store.changed_elsewhere():
+            await self._accounts.reload(self._attendance.absent_but_involved())
+        # Even with nothing to file this takes the lock, so /healthz learns of trouble first.
+        await store.fights.file_rounds()
+        if tidy:
+            in_use = (*self._online, *self._attendance.absent_but_involved())
+            await store.players.delete_old_guests(keep=in_use)

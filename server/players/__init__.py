@@ -1,0 +1,1 @@
+"""Accounts, names, ratings, and the connections of those who are online."""

@@ -1,0 +1,130 @@
+"""Signing up and in, and every change to an account."""
+
+import logging
+from collections.abc import Callable, Iterable
+from random import Random
+
+from ...game.protocol.messages import Account, PlayerInfo, SignOutReason
+from ..errors import RefusalError
+from ..ids import hash_token, new_id, new_token
+from ..signals import Signal
+from ..store.players import Name, PlayerRow, PlayerStore
+from ..store.rows import DELETED
+from ..turns import Turns
+from .names import generated_names, look_of, parse_name
+from .online import OnlinePlayers
+
+log = logging.getLogger(__name__)
+
+
+class Accounts:
+    """`renamed` gives a player as they are now. `expelled` gives a banned or departing one's id."""
+
+    def __init__(self, store: PlayerStore, online: OnlinePlayers, chance: Random) -> None:
+        self.renamed = Signal[PlayerInfo]()
+        self.expelled = Signal[str]()
+        self._store = store
+        self._online = online
+        self._chance = chance
+        self._naming = Turns()
+        self._leaving: set[str] = set()
+
+    async def sign_up(
+        self, name: Name | None, *, bot: bool, still_wanted: Callable[[], bool]
+    ) -> tuple[PlayerRow, str]:
+        """The new player and their token, once both are stored."""
+        id_, token = new_id(self._chance), new_token(self._chance)
+        for candidate in [name] if name else generated_names(self._chance):
+            if not name and self._naming.is_taken(candidate.look):
+                continue
+            async with self._naming.take(candidate.look):
+                if await self._store.add(row := PlayerRow(id_, candidate, hash_token(token), bot)):
+                    if not still_wanted():
+                        # Nobody will ever have this token, and their next try is waiting its turn.
+                        await self._store.delete(id_)
+                    return row, token
+        assert name
+        raise RefusalError("name_taken", name=name.shown)
+
+    async def by_token(self, token: str) -> PlayerRow | None:
+        return await self._store.by_token(hash_token(token))
+
+    def sign_in(self, row: PlayerRow | None) -> PlayerRow:
+        """Takes what `by_token` has just found."""
+        if row and row.banned:
+            raise RefusalError("banned")
+        if row is None or row.id in self._leaving:
+            raise RefusalError("bad_token")
+        if (known := self._online.get(row.id)) and known.token_hash != row.token_hash:
+            self._sign_out(row.id, "token_replaced")
+        return self._online.get(row.id) or row
+
+    def is_leaving(self, player: str) -> bool:
+        return player in self._leaving
+
+    async def describe(self, ids: Iterable[str]) -> dict[str, PlayerInfo]:
+        """An account that is gone comes back as a player who never connects."""
+        rows = await self._store.by_ids(ids := [*ids])
+        return {id_: rows[id_].info if id_ in rows else PlayerInfo(id_, DELETED) for id_ in ids}
+
+    async def rename(self, player: PlayerRow, typed: str) -> None:
+        name = parse_name(typed, own_key=player.name.key)
+        async with self._naming.take(name.look):
+            if not await self._store.rename(player.id, name):
+                raise RefusalError("name_taken", name=name.shown)
+        row = self._online.get(player.id) or player
+        self._show(row := row._replace(name=name))
+        self.renamed.publish(row.info)
+
+    async def set_remember(self, player: str, remember: bool) -> None:
+        await self._store.set_remember(player, remember)
+        if row := self._online.get(player):
+            self._show(row._replace(remember=remember))
+
+    async def forget(self, player: str) -> None:
+        await self._store.forget(player)
+        if row := self._online.get(player):
+            self._show(row)
+
+    def begin_deleting(self, player: str) -> None:
+        """From now on they can do nothing, on any connection."""
+        self._leaving.add(player)
+        self.expelled.publish(player)
+
+    async def delete(self, player: str) -> None:
+        try:
+            await self._store.delete(player)
+            self._sign_out(player, "deleted")
+        finally:
+            self._leaving.discard(player)
+
+    async def reload(self, others: Iterable[str]) -> None:
+        """Take in what `throwdown admin` did to those who are online, and to these others."""
+        before = {id_: self._online.get(id_) for id_ in (*self._online, *others)}
+        for row in (await self._store.by_ids(before)).values():
+            if known := self._online.get(row.id):
+                if known is not before[row.id]:
+                    # Changed here during the read, so what the server itself writes is newer here.
+                    row = row._replace(name=known.name, remember=known.remember)
+                if row.banned or row.token_hash != known.token_hash:
+                    self._sign_out(row.id, "banned" if row.banned else "token_replaced")
+                elif row != known:
+                    self._show(row)
+            if row.banned:
+                self.expelled.publish(row.id)
+            elif row != known:
+                self.renamed.publish(row.info)
+
+    async def add_missing_looks(self) -> None:
+        """Queues the write and doesn't wait for it, so that a server can start on a full disk."""
+        if names := await self._store.without_look():
+            self._store.set_looks((id_, look_of(name)) for id_, name in names)
+
+    def _show(self, row: PlayerRow) -> None:
+        self._online.update(row)
+        self._online.tell(row.id, Account(row.info, row.remember))
+
+    def _sign_out(self, player: str, reason: SignOutReason) -> None:
+        log.info("player signed out", extra={"player": player, "reason": reason})
+        for connection in self._online.connections(player):
+            connection.sign_out(reason)

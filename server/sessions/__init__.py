@@ -1,0 +1,1 @@
+"""What a connection's requests do, one file a feature."""

@@ -1,0 +1,111 @@
+"""Asking for a fight, and answering those who ask."""
+
+from ...game.protocol import requests
+from ...game.scoring import format_of
+from ..errors import RefusalError
+from ..ids import is_invite_code
+from ..lobby.board import ChallengeBoard
+from ..lobby.challenges import Challenge
+from ..lobby.matchmaker import Matchmaker, no_such_challenge
+from ..lobby.roll import Roll
+from ..players.names import name_key
+from ..players.online import OnlinePlayers
+from ..store.fights import FightStore, Pairing
+from .limits import Limits
+from .session import Feature, Handlers, Pending, Session
+
+
+class Challenging(Feature):
+    def __init__(
+        self,
+        online: OnlinePlayers,
+        roll: Roll,
+        board: ChallengeBoard,
+        matchmaker: Matchmaker,
+        past_fights: FightStore,
+        limits: Limits,
+    ) -> None:
+        self._online = online
+        self._roll = roll
+        self._board = board
+        self._matchmaker = matchmaker
+        self._past_fights = past_fights
+        self._limits = limits
+
+    def handlers(self) -> Handlers:
+        return {
+            requests.IssueChallenge: self._challenge,
+            requests.Accept: self._accept,
+            requests.Decline: self._decline,
+            requests.Cancel: self._cancel,
+            requests.SkipWait: self._skip_wait,
+            requests.Rematch: self._rematch,
+        }
+
+    def find(self, typed: str, address: str) -> Challenge:
+        """Invite codes are short enough to read aloud, so guesses at them are counted."""
+        if challenge := self._board.find(typed):
+            if challenge.kind == "invite":
+                self._limits.invite_codes.check(address)
+            return challenge
+        if is_invite_code(typed):
+            self._limits.invite_codes.spend(address)
+        raise no_such_challenge()
+
+    def count_fight(self, pairing: Pairing) -> None:
+        """A result is kept for good, so each address may start only so many fights."""
+        for address in {*map(self._online.address_of, pairing.players)}:
+            self._limits.fights.count(address, 1)
+
+    def _challenge(self, session: Session, request: requests.IssueChallenge) -> Pending:
+        self._limits.fights.check(session.address)
+        player, format_ = session.player, format_of(request.first_to, request.rounds)
+        if request.invite:
+            return self._matchmaker.invite(player, format_)
+        if request.bot is not None:
+            self._spend_bot_fight(session)
+            self._matchmaker.challenge_bot(player, request.bot, format_)
+        elif request.to is not None or request.player is not None:
+            self._matchmaker.challenge_player(player, self._target(request), format_)
+        else:
+            self._matchmaker.challenge_anyone(player, format_)
+        return None
+
+    def _accept(self, session: Session, request: requests.Accept) -> None:
+        self._limits.fights.check(session.address)
+        challenge = self.find(request.challenge, session.address)
+        self._matchmaker.accept(session.player, challenge, leave_bot=bool(request.leave_bot))
+
+    def _decline(self, session: Session, request: requests.Decline) -> None:
+        self._matchmaker.decline(session.player, self.find(request.challenge, session.address))
+
+    def _cancel(self, session: Session, request: requests.Cancel) -> None:
+        self._matchmaker.cancel(session.player, self.find(request.challenge, session.address))
+
+    def _skip_wait(self, session: Session, request: requests.SkipWait) -> None:
+        self._limits.fights.check(session.address)
+        self._spend_bot_fight(session)
+        self._matchmaker.skip_wait(session.player, self.find(request.challenge, session.address))
+
+    async def _rematch(self, session: Session, request: requests.Rematch) -> None:
+        self._limits.fights.check(session.address)
+        if (last := await self._past_fights.pairing(request.fight)) is None:
+            raise RefusalError("not_found.fight")
+        player = session.require_player()
+        if last.bot and not self._roll.fight_of(player):
+            self._spend_bot_fight(session)
+        self._matchmaker.rematch(player, last)
+
+    def _target(self, request: requests.IssueChallenge) -> str:
+        if request.player is not None:
+            if request.player not in self._online:
+                raise RefusalError("not_found.player_offline")
+            return request.player
+        if (named := self._online.named(name_key(request.to or "") or "")) is None:
+            raise RefusalError("not_found.name_offline")
+        return named.id
+
+    def _spend_bot_fight(self, session: Session) -> None:
+        self._roll.require_free(session.player)
+        self._limits.bot_fights.spend(session.player)
+        self._limits.bot_fights_here.spend(session.address)

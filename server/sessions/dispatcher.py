@@ -1,0 +1,37 @@
+"""Takes each request, at its price, to its handler."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ...game.protocol.requests import Hello, Ping, Request
+from ..errors import RefusalError
+from ..players.accounts import Accounts
+from .limits import Limits
+from .prices import price_of
+from .session import Feature, Handlers, Pending, Session
+
+
+class Dispatcher:
+    """`refusals` counts the errors sent, by code."""
+
+    def __init__(self, features: Sequence[Feature], accounts: Accounts, limits: Limits) -> None:
+        self.refusals = Counter[str]()
+        self._features = features
+        self._accounts = accounts
+        self._limits = limits
+        self._handlers: Handlers = {}
+        for feature in features:
+            self._handlers |= feature.handlers()
+
+    def handle(self, session: Session, request: Request) -> Pending:
+        kind = type(request)
+        signed_in = session.player and not self._accounts.is_leaving(session.player)
+        if not (signed_in or kind is Hello or kind is Ping):
+            raise RefusalError("hello_first")
+        if price := price_of(request):
+            self._limits.work.spend(session.address, price)
+        return self._handlers[kind](session, request)
+
+    def on_end(self, session: Session) -> None:
+        for feature in self._features:
+            feature.on_end(session)

@@ -1,0 +1,42 @@
+"""What a player does in a fight."""
+
+from ...game.protocol import requests
+from ...game.protocol.messages import Emoted
+from ...game.rules import SEATS
+from ..fights.fights import Fights
+from ..lobby.roll import Roll
+from ..players.online import OnlinePlayers
+from .limits import Limits
+from .session import Feature, Handlers, Session
+
+
+class Fighting(Feature):
+    def __init__(self, online: OnlinePlayers, roll: Roll, fights: Fights, limits: Limits) -> None:
+        self._online = online
+        self._roll = roll
+        self._fights = fights
+        self._limits = limits
+
+    def handlers(self) -> Handlers:
+        return {
+            requests.Throw: self._throw,
+            requests.Resign: self._resign,
+            requests.SendEmote: self._emote,
+        }
+
+    def _throw(self, session: Session, request: requests.Throw) -> None:
+        self._fights.throw(request.fight, session.player, request.round, request.move)
+
+    def _resign(self, session: Session, request: requests.Resign) -> None:
+        self._fights.resign(request.fight, session.player)
+
+    def _emote(self, session: Session, request: requests.SendEmote) -> None:
+        self._limits.emotes.spend(session.player)
+        last = self._roll.last_fight_of(session.player)
+        if last is None or last.fight != request.fight:
+            self._fights.emote(request.fight, session.player, request.emote)
+            return
+        seat = SEATS[last.players.index(session.player)]
+        for player in last.players:
+            if self._roll.last_fight_of(player) is last:
+                self._online.tell(player, Emoted(last.fight, seat, request.emote))

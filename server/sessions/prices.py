@@ -1,0 +1,50 @@
+"""What each request and route takes from its address's allowance of work.
+
+A point is about 0.1 ms of the loop's time, or a kilobyte sent. A commit counts as a millisecond.
+"""
+
+from ...game.protocol import requests
+from ...game.protocol.requests import Request
+
+# What keeps a fight going is free, so that a neighbour at the same address can't price it out.
+# These are bounded by the pace at which sockets are read, and by limits for each player.
+_PRICES: dict[type, int] = {
+    requests.Hello: 0,
+    requests.Throw: 0,
+    requests.Resign: 0,
+    requests.Ping: 0,
+    requests.Presence: 0,
+    requests.Unwatch: 0,
+    requests.Watch: 0,  # someone else's fight costs WATCH
+    requests.SendEmote: 1,
+    requests.IssueChallenge: 10,
+    requests.Accept: 10,
+    requests.Decline: 1,
+    requests.Cancel: 10,
+    requests.SkipWait: 10,
+    requests.Rematch: 10,
+    requests.WatchLobby: 10,
+    requests.Rename: 20,
+    requests.Remember: 10,
+    requests.Forget: 20,
+    requests.DeleteAccount: 20,
+    requests.DrawQr: 10,  # and a point for each byte of its text
+}
+WATCH = 5
+# By the route's first word. The page's files and /healthz are served from memory, and free.
+ROUTES = {
+    "metrics": 20,
+    "fights": 5,
+    "invites": 5,
+    "bots": 5,
+    "leaderboard": 20,
+    "players": 20,
+    "tells": 20,
+}
+
+
+def price_of(request: Request) -> int:
+    price = _PRICES[type(request)]
+    if isinstance(request, requests.DrawQr):
+        return price + len(request.text.encode())
+    return price

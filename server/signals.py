@@ -1,0 +1,18 @@
+"""How news goes up the layers: a part publishes plain values, and doesn't know who listens."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+News = TypeVar("News")
+
+
+class Signal(Generic[News]):
+    def __init__(self) -> None:
+        self._listeners: list[Callable[[News], None]] = []
+
+    def listen(self, listener: Callable[[News], None]) -> None:
+        self._listeners.append(listener)
+
+    def publish(self, news: News) -> None:
+        for listener in self._listeners:
+            listener(news)
