@@ -1,6 +1,6 @@
 """`throwdown play`"""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -13,7 +13,7 @@ def play(
         str | None,
         typer.Argument(
             metavar="URL",
-            help="A lobby (HOST, HOST:PORT or its link), an invite to join, or a fight to watch.",
+            help="A lobby (HOST, HOST:PORT or its link), or an invite, fight or sign-in link.",
         ),
     ] = None,
     bot: shared.Bot = None,
@@ -42,6 +42,10 @@ def play(
     ] = False,
     password: shared.Password = None,
     token: shared.Token = None,
+    show: Annotated[
+        Literal["ranks", "record", "tells"] | None,
+        typer.Option(help="Print the ranks, your record or your tells, and play no fight."),
+    ] = None,
 ) -> None:
     """Play in the terminal: in the lobby at URL, or offline against the bots.
 
@@ -58,17 +62,25 @@ def play(
     from ..client.address import parse_address
     from ..client.sign_in import Login
     from ..server.errors import StartupError
-    from .terminal_setup import has_terminal, play_at
+    from .terminal_setup import has_terminal, play_at, show_report
 
     format_ = shared.chosen_format(first_to, rounds)
     if url is None and (challenge is not None or invite or token):
         fail("--challenge, --invite and --token need a lobby's URL.", 2)
-    login = Login(password, token and token.strip(), name, remember=remember, forget=forget)
     try:
         address = None if url is None else parse_address(url)
+        token = token or (address.token if address else None)
+        login = Login(password, token and token.strip(), name, remember=remember, forget=forget)
         opening = shared.chosen_opening(
             address, format_, {"bot": bot, "player": challenge, "invite": invite}
         )
-        asyncio.run(play_at(address, login, format_, opening, plain=plain or not has_terminal()))
+        if show and opening:
+            fail("--show plays no fight, so it takes no opponent.", 2)
+        plain = plain or not has_terminal()
+        asyncio.run(
+            show_report(address, login, show)
+            if show
+            else play_at(address, login, format_, opening, plain=plain)
+        )
     except (ClientError, StartupError) as error:
         fail(shared.explain(error, password))

@@ -20,7 +20,9 @@ Password = Annotated[
 ]
 Token = Annotated[
     str | None,
-    typer.Option(metavar="TEXT", help="Be the player with this token, now and in later runs."),
+    typer.Option(
+        metavar="TEXT", help="Be the player with this token or sign-in link, from now on."
+    ),
 ]
 Bot = Annotated[
     str | None,
@@ -93,5 +95,9 @@ def explain(error: Exception, password: str | None) -> str:
             return f"{error} (Use --name.)"
         case "token_replaced":
             return f"{error} Give it with --token."
+        case "bad_token":
+            return f"{error} If you have a newer token or sign-in link, give it with --token."
+        case "banned":
+            return f"{error} Only the host can undo that. Offline, `throwdown play` still works."
         case _:
             return str(error)

@@ -3,16 +3,24 @@
 import contextlib
 import os
 import sys
+from collections.abc import AsyncGenerator, Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from ..client import wording
+from ..client import Client, RefusedError, wording
 from ..client.address import Address
+from ..client.fetch import Api
 from ..client.identity import TokenFile
 from ..client.opening import Opening
 from ..client.sign_in import Login, sign_in
+from ..client.terminal.keys import latin_key
 from ..client.terminal.lines import InputLines
 from ..client.terminal.plain import PlainGame
 from ..game.scoring import Format
 from .player_options import say, warn
+
+if TYPE_CHECKING:
+    from ..client.terminal.reports import ReportName
 
 
 def has_terminal() -> bool:
@@ -24,35 +32,95 @@ async def play_at(
     address: Address | None, login: Login, format_: Format, opening: Opening | None, *, plain: bool
 ) -> None:
     """With no address, plays offline."""
-    place = address and address.url
+    if plain:
+        await _play_plainly(address, login, format_, opening)
+        return
+    from ..client.terminal.endings import run_to_the_end
+    from ..client.terminal.full_screen import FullScreenGame
+    from ..client.terminal.state import GameState, fetch_bots
+
     notes: list[str] = []
-    note = warn if plain else notes.append
-    async with contextlib.AsyncExitStack() as stack:
-        if address:
-            login = await sign_in(address.url, login, TokenFile.of(address.server), note)
-        else:
-            from ..bots.registry import FALLBACK
-            from .offline import private_lobby
+    async with _signed_in(address, login, notes.append) as (lobby, login):
+        while True:
+            async with login.client(lobby.url) as client:
+                api = Api(lobby, login.password, login.token)
+                state = GameState(
+                    client, api, address and address.url, await fetch_bots(api), format_
+                )
+                game = FullScreenGame(state, opening, notes)
+                await run_to_the_end(game)
+            if game.failure:
+                raise game.failure
+            if game.return_code:
+                sys.exit(game.return_code)
+            if not state.next_token:
+                _say_goodbye(client, online=bool(address))
+                return
+            notes, format_, opening = [], state.format, None
+            try:
+                login = await _sign_in_at(
+                    lobby, replace(login, token=state.next_token), notes.append
+                )
+            except RefusedError as error:
+                notes.append(str(error))
 
-            address, login = await stack.enter_async_context(private_lobby(login, note))
-            if plain:
-                opening = opening or Opening("bot", format_, FALLBACK)
-        client = await stack.enter_async_context(login.client(address.url))
-        if plain:
-            lines = InputLines(sys.stdin.fileno() if sys.stdin else None)
-            opening = opening or Opening("open", format_)
-            await PlainGame(client, opening, lines.read, say, online=bool(place)).run()
-            return
 
-        from ..client.terminal.full_screen import FullScreenGame
-        from ..client.terminal.state import GameState, fetch_bots
+async def show_report(address: Address | None, login: Login, name: "ReportName") -> None:
+    from ..client.terminal.reports import read_report
 
-        bots = await fetch_bots(address, login.password)
-        game = FullScreenGame(GameState(client, place, bots, format_), opening, notes)
-        await game.run_async()
-        if game.failure:
-            raise game.failure
-        if game.return_code:
-            sys.exit(game.return_code)
-        if (fight := client.fight) and fight.result:
-            say(wording.result(fight, fight.result))
+    async with (
+        _signed_in(address, login, warn) as (lobby, login),
+        login.client(lobby.url) as client,
+    ):
+        for line in await read_report(name, Api(lobby, login.password, login.token), client.player):
+            say(line.text)
+
+
+async def _play_plainly(
+    address: Address | None, login: Login, format_: Format, opening: Opening | None
+) -> None:
+    if not opening and not address:
+        from ..bots.registry import FALLBACK
+
+        opening = Opening("bot", format_, FALLBACK)
+    async with (
+        _signed_in(address, login, warn) as (lobby, login),
+        login.client(lobby.url) as client,
+    ):
+        lines = InputLines(sys.stdin.fileno() if sys.stdin else None)
+        opening = opening or Opening("open", format_)
+        await PlainGame(client, opening, lines.read, say, online=bool(address)).run()
+
+
+@contextlib.asynccontextmanager
+async def _signed_in(
+    address: Address | None, login: Login, note: Callable[[str], None]
+) -> AsyncGenerator[tuple[Address, Login]]:
+    if address:
+        yield address, await _sign_in_at(address, login, note)
+    else:
+        from .offline import private_lobby
+
+        async with private_lobby(login, note) as entrance:
+            yield entrance
+
+
+async def _sign_in_at(address: Address, login: Login, note: Callable[[str], None]) -> Login:
+    confirm = _confirm if has_terminal() else None
+    return await sign_in(address.url, login, TokenFile.of(address.server), note, confirm)
+
+
+async def _confirm(question: str) -> bool:
+    say(f"{question} Type y or n, then Enter.")
+    answer = await InputLines(sys.stdin.fileno()).read()
+    return answer is not None and latin_key(answer) in ("y", "yes")
+
+
+def _say_goodbye(client: Client, *, online: bool) -> None:
+    if not (fight := client.fight):
+        return
+    if fight.result:
+        for line in (*wording.aftermath(fight, fight.result), wording.result(fight, fight.result)):
+            say(line)
+    elif online:
+        say("Your fight goes on, and so does its clock. The same command takes you back.")

@@ -33,7 +33,7 @@ def verify(
     The status is 0 if all is right, 1 if something is wrong, and 2 if nothing could be checked.
     """
     from ..game.text import printable
-    from ..game.transcript_check import first_fault, read_transcript
+    from ..game.transcript_check import first_fault, how_it_ended, read_transcript
 
     shown = printable(source)
     try:
@@ -46,7 +46,7 @@ def verify(
         fail("The host has removed this fight's rounds, so there is nothing to check.", UNCHECKED)
 
     (left, right), (ours, theirs) = transcript.fighters, transcript.score
-    state = transcript.reason or "still live"
+    state = how_it_ended(transcript)
     shared.say(f"{left.name} {ours}-{theirs} {right.name} ({transcript.format}, {state})")
     if fault := first_fault(transcript):
         shared.say(fault)
@@ -64,12 +64,12 @@ def _load(source: str, password: str | None) -> bytes:
 
     from ..client import ClientError
     from ..client.address import parse_address
-    from ..client.fetch import fetch
+    from ..client.fetch import Api
 
     try:
         address = parse_address(source)
         if not address.fight:
             fail(f"That link names no fight. One looks like {address.url}#/fight/ID", UNCHECKED)
-        return fetch(address, f"api/fights/{address.fight}", password)
+        return Api(address, password).fetch(f"api/fights/{address.fight}")
     except ClientError as error:
         fail(shared.explain(error, password), UNCHECKED)

@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import quote, unquote, urlsplit
 
 from .errors import ClientError
@@ -12,13 +12,13 @@ DEFAULT_PORT = 8765
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
 _LOCAL_SUFFIXES = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal", ".test")
 _ROUTE = re.compile(r"/(?:ws|index\.html|api/fights/(?P<fight>[^/]+)/?)$")
-_LINK = re.compile(r"/?(?P<kind>invite|fight)/(?P<id>[^/?]+)")
+_LINK = re.compile(r"/?(?P<kind>invite|fight|carry)/(?P<id>[^/?]+)")
 _HOST_NAME = re.compile(r"[\w.-]+", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """`path` begins and ends with a slash. `invite` or `fight` is what a link pointed to."""
+    """`path` begins and ends with a slash. The last three are what a link may carry."""
 
     secure: bool
     host: str
@@ -26,6 +26,7 @@ class Address:
     path: str = "/"
     invite: str | None = None
     fight: str | None = None
+    token: str | None = field(default=None, repr=False)
 
     @property
     def url(self) -> str:
@@ -57,12 +58,23 @@ def parse_address(pasted: str) -> Address:
     try:
         return _parse(text)
     except ValueError:
-        # Whatever stands before an @ may be a password.
-        shown = pasted.rpartition("@")[2]
+        # Whatever stands before an @ may be a password, and a sign-in link ends in a token.
+        shown = pasted.rpartition("@")[2].partition("#/carry")[0]
         raise ClientError(
             f'"{shown}" is not an address. Give HOST, HOST:PORT, or a link such as '
             "https://example.com/rps/, with no user name or password in it."
         ) from None
+
+
+def read_token(pasted: str) -> str:
+    """The token in a sign-in link, or else the text itself."""
+    link = _LINK.match(unquote(pasted).strip().strip("<>\"'").partition("#")[2])
+    return _target_of(link) if link and link["kind"] == "carry" else pasted.strip()
+
+
+def _target_of(link: re.Match[str]) -> str:
+    # A link at the end of a sentence often brings its full stop along.
+    return link["id"].rstrip(".,!)")
 
 
 def _parse(text: str) -> Address:
@@ -85,10 +97,9 @@ def _parse(text: str) -> Address:
         if route["fight"]:
             targets["fight"] = unquote(route["fight"])
     if link := _LINK.match(unquote(parts.fragment)):
-        # A link at the end of a sentence often brings its full stop along.
-        targets[link["kind"]] = link["id"].rstrip(".,!)")
+        targets[link["kind"]] = _target_of(link)
     path = quote(path.rstrip("/"), safe="/%:@+,=") + "/"
-    return Address(secure, host, port, path, targets.get("invite"), targets.get("fight"))
+    return Address(secure, host, port, path, *map(targets.get, ("invite", "fight", "carry")))
 
 
 def _is_nearby(host: str) -> bool:

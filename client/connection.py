@@ -6,6 +6,7 @@ import random
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from importlib.metadata import version
 
 from websockets import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
@@ -17,6 +18,8 @@ from .codec import decode, encode
 from .errors import RefusedError, UnreachableError, unreachable
 from .notices import Disconnected
 
+# Cloudflare refuses urllib's own.
+USER_AGENT = f"Throwdown/{version('throwdown')}"
 LONGEST_RETRY = 5.0
 WELCOME_TIMEOUT = 15.0
 # A socket that has gone silent is noticed within the sum of these, well inside a round clock.
@@ -147,6 +150,7 @@ class LobbyConnection:
             return await connect(
                 self._address.socket_url,
                 proxy=None if self._address.on_this_machine else True,
+                user_agent_header=USER_AGENT,
                 compression=None,
                 open_timeout=LONGEST_RETRY,
                 ping_interval=PING_INTERVAL,
@@ -179,10 +183,10 @@ class LobbyConnection:
         except ValueError:
             messages = []
         match messages:
-            case [Welcome(protocol=version), *_] if version != PROTOCOL:
+            case [Welcome(protocol=spoken), *_] if spoken != PROTOCOL:
                 raise RefusedError(
                     "bad_protocol",
-                    f"{url} speaks protocol {version}, and this client speaks {PROTOCOL}.",
+                    f"{url} speaks protocol {spoken}, and this client speaks {PROTOCOL}.",
                 )
             case [Welcome() as welcome, *rest]:
                 return welcome, rest

@@ -1,35 +1,81 @@
 """The lobby's HTTP routes."""
 
+import asyncio
+import contextlib
+import threading
+from concurrent.futures import Future
+from dataclasses import dataclass
 from http.client import HTTPException
+from typing import TypeVar
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote
 from urllib.request import ProxyHandler, Request, build_opener
 
+from pydantic import TypeAdapter, ValidationError
+
+from ..game.protocol.messages import Error
 from .address import Address
-from .errors import RefusedError, unreachable
+from .connection import USER_AGENT
+from .errors import ClientError, RefusedError, unreachable
 
 TIMEOUT = 10
 MAX_BYTES = 8 << 20
 
+Shape = TypeVar("Shape")
 
-def fetch(address: Address, route: str, password: str | None) -> bytes:
-    """Blocks. `route` has no leading slash."""
-    request = Request(address.url + quote(route, errors="replace"))
-    if password:
-        bearer = f"Bearer {quote(password, safe='', errors='replace')}"
-        request.add_unredirected_header("Authorization", bearer)
-    opener = build_opener(ProxyHandler({} if address.on_this_machine else None))
-    try:
-        with opener.open(request, timeout=TIMEOUT) as response:
-            return response.read(MAX_BYTES)
-    except HTTPError as error:
-        error.close()
-        if error.code == 401:
-            raise RefusedError("bad_password", "That is not this lobby's password.") from error
+
+@dataclass(frozen=True, slots=True)
+class Api:
+    """A `route` has no leading slash."""
+
+    address: Address
+    password: str | None = None
+    token: str | None = None
+
+    async def read(self, route: str, shape: type[Shape]) -> Shape:
+        answer = Future[bytes]()
+        answer.set_running_or_notify_cancel()
+
+        def ask() -> None:
+            try:
+                answer.set_result(self.fetch(route))
+            except Exception as error:
+                answer.set_exception(error)
+
+        # Not the loop's executor, which would keep a player who quits waiting on a silent link.
+        threading.Thread(target=ask, daemon=True).start()
+        try:
+            return TypeAdapter(shape).validate_json(await asyncio.wrap_future(answer))
+        except ValidationError as error:
+            raise unreachable(self.address.url, f"its {route} cannot be read") from error
+
+    def fetch(self, route: str) -> bytes:
+        """Blocks."""
+        url = self.address.url
+        request = Request(url + quote(route, errors="replace"), headers={"User-Agent": USER_AGENT})
+        if self.password:
+            bearer = f"Bearer {quote(self.password, safe='', errors='replace')}"
+            request.add_unredirected_header("Authorization", bearer)
+        if self.token:
+            request.add_unredirected_header("Throwdown-Token", quote(self.token))
+        opener = build_opener(ProxyHandler({} if self.address.on_this_machine else None))
+        try:
+            with opener.open(request, timeout=TIMEOUT) as response:
+                return response.read(MAX_BYTES)
+        except HTTPError as error:
+            with error:
+                raise self._refusal(error, request) from error
+        except URLError as error:
+            raise unreachable(url, error.reason) from error
+        except (OSError, HTTPException) as error:
+            raise unreachable(url, error) from error
+
+    def _refusal(self, error: HTTPError, request: Request) -> ClientError:
         if error.code == 404:
-            raise RefusedError("not_found", f"Nothing is at {request.full_url}.") from error
-        raise unreachable(address.url, f"it answered HTTP {error.code}") from error
-    except URLError as error:
-        raise unreachable(address.url, error.reason) from error
-    except (OSError, HTTPException) as error:
-        raise unreachable(address.url, error) from error
+            return RefusedError("not_found", f"Nothing is at {request.full_url}.")
+        with contextlib.suppress(ValidationError, OSError, HTTPException):
+            said = TypeAdapter(Error).validate_json(error.read(MAX_BYTES))
+            return RefusedError(said.code, said.message)
+        if error.code == 401:
+            return RefusedError("bad_password", "That is not this lobby's password.")
+        return unreachable(self.address.url, f"it answered HTTP {error.code}")

@@ -32,6 +32,17 @@ class Opening:
     format: Format
     target: str = ""
 
+    @property
+    def wish(self) -> str:
+        """What it asks, in words that follow "to"."""
+        wishes = {
+            "open": "fight anyone",
+            "invite": "invite a friend",
+            "accept": "join a fight",
+            "watch": "watch a fight",
+        }
+        return wishes.get(self.kind, f"fight {self.target}")
+
     async def send(self, client: Client) -> bool:
         if self.kind == "accept":
             return await client.accept(self.target)
@@ -54,11 +65,12 @@ class Search:
         self._request = opening.kind if opening.kind in ("accept", "watch") else "challenge"
         self._challenge: str | None = None
         self._sent = False
+        self._repeated = False
 
     async def start(self) -> None:
         """Call whenever the player is free: after a welcome, or after a fight."""
         # Until the pong, the lobby may be repeating challenges from an earlier run.
-        self._sent = False
+        self._sent = self._repeated = False
         await self._client.ping()
 
     async def follow(self, event: Event) -> str | None:
@@ -70,7 +82,11 @@ class Search:
                 # An invite outlives a drop, and another would spoil the link that was given out.
                 if not (proven and opening.kind == "invite"):
                     await opening.send(self._client)
-            case ChallengeOpened() if self._sent:
+                elif not self._repeated:
+                    raise RefusedError("expired", "The invite ended while the connection was down.")
+            case ChallengeOpened() if not self._sent:
+                self._repeated |= event.challenge == self._challenge
+            case ChallengeOpened():
                 self._challenge = event.challenge
                 return wording.waiting(event, event.seconds_left)
             case ChallengeHeld() if self._sent and opening.kind == "accept":

@@ -1,13 +1,16 @@
 """Getting a player ready, before any game begins."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
 from ..game.protocol.messages import Account, Error, FightEnded, FightJoined, Welcome
+from .address import read_token
 from .client import Client
 from .errors import RefusedError, UnreachableError
 from .identity import TokenFile
 from .notices import Disconnected, Event
+
+_UNKNOWN = "This lobby no longer knows you: your account was deleted, or its token replaced."
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,14 +29,31 @@ class Login:
 
 
 async def sign_in(
-    url: str, login: Login, saved: TokenFile | None, warn: Callable[[str], None]
+    url: str,
+    login: Login,
+    saved: TokenFile | None,
+    warn: Callable[[str], None],
+    confirm: Callable[[str], Awaitable[bool]] | None = None,
 ) -> Login:
-    """Settle the account on a connection of its own, and return the login that gets back in."""
-    token = login.token or (saved.read() if saved else None)
+    """Settle the account on a connection of its own, and return the login that gets back in.
+
+    `confirm` is asked before the user becomes someone else. With nobody to ask, they are told.
+    """
+    own = saved.read() if saved else None
+    token = read_token(login.token) if login.token else own
+    if login.token and token != own and confirm:
+        async with replace(login, token=token).client(url) as client:
+            name = client.player.name
+        instead = ", in place of your player here" if own else ""
+        if not await confirm(f"Sign in as {name}{instead}?"):
+            raise RefusedError("declined", "You were not signed in.")
     try:
         token = await _settle(url, replace(login, token=token), saved, warn)
     except RefusedError as error:
         if error.code != "bad_token" or login.token:
+            raise
+        named = f" called {login.name}" if login.name else ""
+        if confirm and not await confirm(f"{_UNKNOWN} Start again as a new player{named}?"):
             raise
         token = await _settle(url, login, saved, warn)
         warn("This lobby no longer knows your saved token, so you are a new player here.")

@@ -15,6 +15,7 @@ from ..game.protocol.messages import (
 )
 from ..game.protocol.requests import Emote
 from ..game.rules import Move, Seat, other
+from ..game.scoring import FixedRounds
 from .fight_view import FightView
 
 RECONNECTING = "The connection was lost. Reconnecting..."
@@ -29,8 +30,17 @@ EMOTES: dict[Emote, str] = {
     "ouch": "Ouch!",
     "gg": "Good game.",
 }
+MISSED = "You missed the clock. Miss it again, and the fight is over."
 
 _VERBS = {Move.ROCK: "blunts", Move.PAPER: "covers", Move.SCISSORS: "cut"}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def emote(sent: Emote) -> str:
+    return EMOTES.get(sent, str(sent))
 
 
 def name(who: FighterInfo | PlayerInfo | ListedPlayer) -> str:
@@ -57,12 +67,31 @@ def matchup(fight: FightView) -> str:
     return f"{near} against {far}, {fight.format}."
 
 
+def is_decided(fight: FightView) -> bool:
+    """True from the last reveal, which comes a moment before the result."""
+    if isinstance(fight.format, FixedRounds):
+        return fight.round > fight.format.rounds
+    return max(fight.score) >= getattr(fight.format, "first_to", math.inf)
+
+
+def round_title(fight: FightView) -> str:
+    of = f" of {fight.format.rounds}" if isinstance(fight.format, FixedRounds) else ""
+    return f"Round {fight.round - is_decided(fight)}{of}"
+
+
+def missed_last_round(fight: FightView) -> bool:
+    playing = fight.seat is not None and not fight.result and not is_decided(fight)
+    return playing and bool(fight.history) and fight.history[-1].moves[fight.seat or 0] is None
+
+
 def clash(round_: Round) -> str:
     """Why a round went as it did."""
     if round_.winner is None:
         return f"Both threw {round_.moves[0]}" if round_.moves[0] else "Nobody threw"
     better, worse = round_.moves[round_.winner], round_.moves[other(round_.winner)]
-    return f"{better.title()} {_VERBS[better]} {worse}" if better and worse else "Out of time"
+    if not (better and worse):
+        return "Out of time"
+    return f"{better.title()} {_VERBS.get(better, 'beats')} {worse}"
 
 
 def round_outcome(fight: FightView, round_: Round) -> str:
@@ -90,13 +119,19 @@ def result(fight: FightView, ended: FightEnded) -> str:
 def aftermath(fight: FightView, ended: FightEnded) -> list[str]:
     """What there is to add to the result."""
     lines: list[str] = []
-    if ended.winner is not None and not ended.stopped and ended.reason != "finished":
-        how = "resigned" if ended.reason == "resigned" else "ran out of time twice"
+    how = {"resigned": "resigned", "timeout": "ran out of time twice"}.get(ended.reason)
+    if ended.winner is not None and how and not (ended.stopped and ended.reason == "resigned"):
         lines.append(f"{subject(fight, other(ended.winner))} {how}.")
+    if ended.stopped:
+        lines.append("It is no win and no loss.")
     if ended.ratings and fight.seat is not None:
         change = ended.ratings[fight.seat]
         lines.append(f"Your rating is {change.after} ({change.after - change.before:+}).")
     return lines
+
+
+def full_result(fight: FightView, ended: FightEnded) -> str:
+    return " ".join([f"{result(fight, ended)}.", *aftermath(fight, ended)])
 
 
 def restarted(number: int) -> str:
@@ -135,6 +170,8 @@ def held(hold: ChallengeHeld, me: PlayerInfo) -> str:
     return f"Waiting for {hold.by.name}, who is away or in another fight."
 
 
-def closed(challenge: ChallengeClosed) -> str:
+def closed(challenge: ChallengeClosed, to: PlayerInfo | None = None) -> str:
+    if to and challenge.reason == "declined":
+        return f"{to.name} declined."
     how = "has expired" if challenge.reason == "expired" else f"was {challenge.reason}"
     return f"The challenge {how}."

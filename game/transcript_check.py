@@ -5,7 +5,7 @@ import re
 
 from pydantic import TypeAdapter, ValidationError
 
-from .rules import SEATS, Seat
+from .rules import SEATS, Seat, other
 from .scoring import Scoreboard, Verdict
 from .seals import SALT_BYTES, seal_of
 from .transcript import Round, Transcript
@@ -32,6 +32,15 @@ def read_transcript(data: bytes) -> Transcript:
         case _:
             raise ValueError(problem["msg"])
     raise ValueError(f"{where}: {problem['msg']}")
+
+
+def how_it_ended(transcript: Transcript) -> str:
+    if transcript.winner is None or transcript.reason not in ("resigned", "timeout"):
+        return transcript.reason or "still live"
+    loser = _name(transcript, other(transcript.winner))
+    if transcript.stopped:
+        return f"{loser} stopped"
+    return f"{loser} {'resigned' if transcript.reason == 'resigned' else 'ran out of time'}"
 
 
 def first_fault(transcript: Transcript) -> str | None:
@@ -73,6 +82,8 @@ def _round_fault(
 
 def _result_fault(transcript: Transcript, verdict: Verdict | None) -> str | None:
     reason, winner = transcript.reason, _name(transcript, transcript.winner)
+    if transcript.stopped and not _may_be_stopped(transcript):
+        return "it is given as stopped, but nobody left a bot"
     if reason is None:
         return None if transcript.winner is None else f"{winner} has won a fight that is not over"
     if verdict:
@@ -84,6 +95,14 @@ def _result_fault(transcript: Transcript, verdict: Verdict | None) -> str | None
     if reason == ("abandoned" if transcript.winner is None else "resigned"):
         return None
     return f"it is given to {winner} ({reason}), but the rounds do not end the fight"
+
+
+def _may_be_stopped(transcript: Transcript) -> bool:
+    if transcript.winner is None or transcript.reason not in ("resigned", "timeout"):
+        return False
+    # A deleted player may have been a program.
+    stayed = transcript.fighters[transcript.winner]
+    return stayed.bot or stayed.id is None
 
 
 def _name(transcript: Transcript, seat: Seat | None) -> str:

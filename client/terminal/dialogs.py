@@ -45,8 +45,8 @@ class Ask(Dialog[str]):
 
 class Confirm(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y,Y", "answer(True)"),
-        Binding("n,N", "answer(None)"),
+        Binding("y", "answer(True)"),
+        Binding("n", "answer(None)"),
     ]
 
     def compose(self) -> ComposeResult:

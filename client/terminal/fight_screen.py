@@ -17,8 +17,9 @@ from ...game.rules import Move, Seat
 from ...game.scoring import FixedRounds
 from .. import wording
 from ..fight_view import FightView
-from ..notices import Event, RoundRestarted
+from ..notices import Disconnected, Event, RoundRestarted
 from .dialogs import Confirm
+from .early_throws import EarlyThrows
 from .hands import draw_hand
 from .plot import draw_plot
 from .state import GameState
@@ -26,6 +27,7 @@ from .widgets import Drawing, GameScreen, styled
 
 EMOTE_SECONDS = 4
 HURRY_SECONDS = 5
+SEAL_WAIT_SECONDS = 0.5
 
 _CHECKS = {
     "sealed_first": "✓ Round {}: sealed before you threw",
@@ -36,8 +38,9 @@ _CHECKS = {
 
 class FightScreen(GameScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(f"{m[0]},{m[0].upper()}", f"throw('{m}')", m.title()) for m in Move),
-        Binding("a,A", "rematch", "Rematch"),
+        *(Binding(m[0], f"throw('{m}')", m.title()) for m in Move),
+        Binding("a", "rematch", "Rematch"),
+        Binding("backspace", "take_back", show=False),
         Binding("1", "emote('wave')", "Emote", key_display="1-6"),
         *(
             Binding(str(key), f"emote('{emote}')", show=False)
@@ -51,11 +54,12 @@ class FightScreen(GameScreen):
     def __init__(self, state: GameState, fight: FightView) -> None:
         super().__init__(state)
         self.fight = fight
+        self._early = EarlyThrows(self.client, fight)
+        self._quitting = False
         self._restarted: int | None = None
         self._emotes: dict[Seat, tuple[Emote, float]] = {}
         self._score = Digits(wording.score(fight))
         self._plot = Drawing(self._draw_plot, "plot")
-        self._plot.border_title = styled(f"{fight.fighters[fight.seat or 0].name}'s lead")
 
     @property
     def _playing(self) -> bool:
@@ -75,12 +79,32 @@ class FightScreen(GameScreen):
         yield Footer(compact=True)
 
     def follow(self, event: Event) -> None:
-        self._score.update(wording.score(self.fight))
-        if isinstance(event, RoundRestarted) and event.fight == self.fight.id:
-            self._restarted = event.round
-        elif isinstance(event, messages.Emoted) and event.fight == self.fight.id:
-            until = asyncio.get_running_loop().time() + EMOTE_SECONDS
-            self._emotes[event.seat] = event.emote, until
+        if not isinstance(event, Disconnected) and getattr(event, "fight", None) != self.fight.id:
+            return
+        match event:
+            case Disconnected() | messages.FightEnded() if self._quitting:
+                self.game.exit()
+            case Disconnected():
+                self._drop_early_throws()
+            case RoundRestarted():
+                self._restarted = event.round
+                self._drop_early_throws()
+            case messages.Emoted():
+                until = asyncio.get_running_loop().time() + EMOTE_SECONDS
+                self._emotes[event.seat] = event.emote, until
+            case messages.RoundStarted() if self._early.held:
+                self.call_next(self._release, event.round)
+                self.set_timer(SEAL_WAIT_SECONDS, partial(self._release, event.round, True))
+            case messages.Sealed() if self._early.held:
+                self.call_next(self._release, event.round)
+            case _:
+                pass
+
+    def redraw(self) -> None:
+        super().redraw()
+        fight = self.fight
+        self._score.update(wording.score(fight))
+        self._plot.border_title = styled(f"{fight.fighters[fight.seat or 0].name}'s lead")
 
     def allowed_actions(self) -> dict[str, bool]:
         mine = self.fight is self.client.fight
@@ -93,17 +117,24 @@ class FightScreen(GameScreen):
         }
 
     async def action_throw(self, move: str) -> None:
-        await self.client.throw(move)
+        if self.client.connected:
+            await self._early.press(Move(move))
+        else:
+            self.state.tell("Not connected, so your throw was not sent.")
+        self.refresh_drawings()
+
+    def action_take_back(self) -> None:
+        self._early.drop()
         self.refresh_drawings()
 
     async def action_rematch(self) -> None:
-        await self.client.rematch()
+        await self.request("have a rematch", self.client.rematch())
 
     async def action_emote(self, emote: Emote) -> None:
-        await self.client.emote(emote)
+        await self.request("send an emote", self.client.emote(emote))
 
     def action_resign(self) -> None:
-        self.ask(Confirm(self._giving_up() + "?"), lambda _: self.client.resign())
+        self.ask(Confirm(self._giving_up() + "?"), lambda _: self._resign())
 
     async def action_leave(self) -> None:
         if not self.is_active:
@@ -115,17 +146,32 @@ class FightScreen(GameScreen):
 
     def action_quit_game(self) -> None:
         async def resign_and_quit(_yes: bool) -> None:
-            await self.client.resign()
-            self.game.exit()
+            self._quitting = True
+            if not await self._resign():
+                self.game.exit()
 
         if self._playing:
             self.ask(Confirm(self._giving_up() + ", and quit?"), resign_and_quit)
         else:
             self.game.exit()
 
+    async def _resign(self) -> bool:
+        self._early.drop()
+        return await self.request("resign", self.client.resign())
+
+    async def _release(self, number: int, unsealed: bool = False) -> None:
+        if number == self.fight.round:
+            await self._early.release(unsealed=unsealed)
+            self.refresh_drawings()
+
+    def _drop_early_throws(self) -> None:
+        """The fight may have moved on since they were chosen."""
+        if (count := self._early.drop()) and self._playing:
+            self.state.tell(f"Not sent: {wording.count(count, 'early throw')}.")
+
     def _giving_up(self) -> str:
-        built_in = any(fighter.bot and fighter.id is None for fighter in self.fight.fighters)
-        stopping = built_in and isinstance(self.fight.format, FixedRounds)
+        opponent = self.fight.fighters[wording.sides(self.fight)[1]]
+        stopping = opponent.bot and isinstance(self.fight.format, FixedRounds)
         return f"Stop at {wording.score(self.fight)}" if stopping else "Resign this fight"
 
     def _draw_corner(self, seat: Seat) -> Content:
@@ -155,7 +201,7 @@ class FightScreen(GameScreen):
     def _draw_mood(self, seat: Seat) -> Content:
         emote, until = self._emotes.get(seat, (None, 0))
         if emote and asyncio.get_running_loop().time() < until:
-            return styled(f" {wording.EMOTES[emote]} ", "bold reverse $accent")
+            return styled(f" {wording.emote(emote)} ", "bold reverse $accent")
         reaction = self.fight.reaction
         if reaction and reaction.seat == seat:
             return styled(f"{reaction.face}  {reaction.mood}", "$accent")
@@ -179,6 +225,8 @@ class FightScreen(GameScreen):
             seals = styled(f" {warning} ", "bold reverse $error")
         elif self._restarted == fight.round and not fight.result:
             seals = styled(wording.restarted(fight.round), "bold $warning")
+        elif wording.missed_last_round(fight):
+            seals = styled(wording.MISSED, "bold $warning")
         else:
             last = len(fight.history)
             seals = styled(_CHECKS[fight.checks.get(last, "unseen")].format(last), "$success")
@@ -199,26 +247,25 @@ class FightScreen(GameScreen):
             task = "Your move: R, P or S"
         elif fight.seat is None:
             task = "Watching"
+        elif wording.is_decided(fight):
+            task = "Waiting for the result"
+        elif fight.move and not fight.has_thrown(fight.seat):
+            task = "Sending your throw"
         else:
             task = f"Waiting for {fight.fighters[wording.sides(fight)[1]].name}"
-        of = f" of {fight.format.rounds}" if isinstance(fight.format, FixedRounds) else ""
-        parts = [styled(f"Round {fight.round}{of}"), styled(task, "bold $primary")]
+        parts = [styled(wording.round_title(fight)), styled(task, "bold $primary")]
         if (seconds := fight.seconds_left) is not None:
             style = "bold reverse $error" if seconds <= HURRY_SECONDS else "bold"
             parts.append(styled(wording.countdown(seconds), style))
         return Content("   ·   ").join(parts)
 
     def _news(self) -> str:
-        """Who else is waiting on the player."""
-        state = self.state
-        if state.hold:
-            return wording.held(state.hold, self.client.player)
-        if offer := next(reversed(state.incoming.values()), None):
-            how = "Press A." if offer.rematch == self.fight.id else "Answer in the lobby."
-            return f"{wording.challenged(offer)} {how}"
-        if (wait := state.wait) and wait.opened.to:
-            return f"Waiting for {wait.opened.to.name}."
-        return ""
+        if (held := self._early.held) and self._playing:
+            more = f" and {len(held) - 1} more" if len(held) > 1 else ""
+            return f"Next: {held[0]}{more}. Backspace takes back."
+        offer = self.state.offer
+        is_rematch = offer and offer.rematch == self.fight.id
+        return self.state.news("Press A." if is_rematch else "Answer in the lobby.")
 
     def _draw_plot(self) -> Content:
         near, far = wording.sides(self.fight)

@@ -1,13 +1,16 @@
 """The full-screen game: it reads the client's events, and shows the screen that they call for."""
 
 import os
+import time
 from collections.abc import Sequence
 from typing import ClassVar
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.notifications import SeverityLevel
 from textual.theme import Theme
+from textual.widgets import Input
 
 from ...game.protocol import messages
 from ...game.text import printable
@@ -17,9 +20,14 @@ from ..fight_view import FightView
 from ..notices import Event, SealMismatch
 from ..opening import Opening
 from .fight_screen import FightScreen
+from .keys import latin_key
 from .lobby_screen import LobbyScreen
 from .state import GameState
-from .widgets import GameScreen
+from .widgets import REACTION_SECONDS, GameScreen
+
+NOTICE_SECONDS = 8
+# A result that the next fight replaces sooner than this is said again.
+READING_SECONDS = 2
 
 _THEME = Theme(
     name="throwdown",
@@ -53,6 +61,10 @@ class FullScreenGame(App[None]):
         self.failure: ClientError | None = None
         self._opening = opening
         self._notes = notes
+        self._told: dict[str, float] = {}
+        self._typed_at = 0.0
+        self._ended_at = 0.0
+        state.tell = self._tell
         self.register_theme(_THEME)
         self.theme = _THEME.name
 
@@ -63,6 +75,28 @@ class FullScreenGame(App[None]):
         for note in self._notes:
             self._tell(note, "warning")
         self.run_worker(self._listen())
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            if event.is_printable and isinstance(self.focused, Input):
+                self._typed_at = event.time
+            elif event.is_printable and event.time - self._typed_at < REACTION_SECONDS:
+                # A fight has cut into their typing, and the rest of a name is no throw.
+                self._typed_at = event.time
+                return
+            else:
+                self._typed_at = 0
+                event = self._on_a_latin_keyboard(event)
+        await super().on_event(event)
+
+    def _on_a_latin_keyboard(self, event: events.Key) -> events.Key:
+        modifiers, plus, name = event.key.rpartition("+")
+        letter = event.character if event.is_printable and event.character else name
+        if len(letter) != 1:
+            return event
+        prefix = "" if modifiers == "shift" else modifiers + plus
+        key = prefix + latin_key(letter)
+        return events.Key(key, None) if key != event.key and key in self.active_bindings else event
 
     @property
     def _fight_screen(self) -> FightScreen | None:
@@ -75,11 +109,10 @@ class FullScreenGame(App[None]):
                 await client.watch_lobby()
             async for event in client:
                 await self._react(event)
-                self.state.follow(event)
-                if screen := self._fight_screen:
-                    screen.follow(event)
+                await self.state.follow(event)
                 for screen in self.screen_stack:
                     if isinstance(screen, GameScreen):
+                        screen.follow(event)
                         screen.redraw()
         except ClientError as error:
             self.failure = error
@@ -93,20 +126,17 @@ class FullScreenGame(App[None]):
                 if opening and event.fight:
                     self._tell(wording.ALREADY_FIGHTING)
                 elif opening:
-                    await opening.send(client)
+                    await self.state.errands.run(opening.wish, opening.send(client))
             case messages.FightJoined() if event.fight in client.fights:
                 await self._show(client.fights[event.fight])
             case messages.FightEnded() if fight := client.fights.get(event.fight):
-                screen = self._fight_screen
+                screen, self._ended_at = self._fight_screen, time.monotonic()
                 if not screen or screen.fight is not fight:
-                    self._tell(f"{wording.matchup(fight)} {wording.result(fight, event)}.")
+                    self._tell_result(fight)
                 elif self.screen is not screen:
                     await self.pop_screen()  # There is nothing left to resign.
-            case messages.Challenged() | SealMismatch():
+            case messages.Challenged() | messages.ChallengeHeld() | SealMismatch():
                 self.bell()
-            case messages.ChallengeClosed() if event.reason != "cancelled":
-                if event.challenge in self.state.waits:
-                    self._tell(wording.closed(event))
             # A throw that just missed the clock needs no more than the reveal.
             case messages.Error() if event.code != "wrong_round":
                 self._tell(event.message, "warning")
@@ -118,6 +148,8 @@ class FullScreenGame(App[None]):
         in_own_fight = old and old.fight is client.fight and not old.fight.result
         if old and (old.fight is fight or (in_own_fight and fight is not client.fight)):
             return
+        if old and time.monotonic() - self._ended_at < READING_SECONDS:
+            self._tell_result(old.fight)
         while len(self.screen_stack) > 1:
             await self.pop_screen()
         await self.push_screen(FightScreen(self.state, fight))
@@ -127,5 +159,14 @@ class FullScreenGame(App[None]):
         if fight.seat is not None and not any(fighter.bot for fighter in fight.fighters):
             self.bell()
 
+    def _tell_result(self, fight: FightView) -> None:
+        if fight.result:
+            self._tell(f"{wording.matchup(fight)} {wording.full_result(fight, fight.result)}")
+
     def _tell(self, text: str, severity: SeverityLevel = "information") -> None:
-        self.notify(printable(text), severity=severity, markup=False, timeout=8)
+        """Says nothing that is on screen already."""
+        now = time.monotonic()
+        self._told = {told: until for told, until in self._told.items() if until > now}
+        if text not in self._told:
+            self._told[text] = now + NOTICE_SECONDS
+            self.notify(printable(text), severity=severity, markup=False, timeout=NOTICE_SECONDS)

@@ -72,8 +72,11 @@ _BLOCKS = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 
 
 def draw_hand(move: Move | None, *, facing_left: bool) -> str:
-    """A question mark stands for no move."""
-    rows = [row[::-1] if facing_left and move else row for row in _SPRITES[move].split()]
+    """A question mark stands for no move, or for one that this version lacks."""
+    sprite = _SPRITES.get(move, _SPRITES[None])
+    rows = [
+        row[::-1] if facing_left and sprite != _SPRITES[None] else row for row in sprite.split()
+    ]
     return "\n".join(
         "".join(_BLOCKS[upper + lower] for upper, lower in zip(top, bottom, strict=True))
         for top, bottom in zip(rows[::2], rows[1::2], strict=True)

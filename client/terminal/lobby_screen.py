@@ -1,6 +1,5 @@
 """The lobby: whom to fight, what to watch, and the player's settings."""
 
-import contextlib
 import re
 from functools import partial
 from typing import ClassVar
@@ -14,13 +13,16 @@ from textual.widgets import Footer
 from ...game.scoring import MAX_FIRST_TO, MAX_ROUNDS, FirstTo, FixedRounds, Format
 from ...game.text import printable
 from .. import wording
-from ..address import parse_address
+from ..address import parse_address, read_token
 from ..errors import ClientError
 from ..opening import Kind, Opening
 from .dialogs import Ask, Confirm
+from .report_screen import REPORT_KEYS, ReportScreen, draw_tabs
+from .reports import ReportName
 from .state import GameState
 from .widgets import Drawing, GameScreen, Menu, MenuItem, styled
 
+_TOKEN = re.compile("[0-9a-f]{24,}")
 _FORMAT_HELP = f'"first to N" (up to {MAX_FIRST_TO}) or "N rounds" (up to {MAX_ROUNDS})'
 
 
@@ -36,6 +38,7 @@ def parse_format(text: str) -> Format | None:
 
 class LobbyScreen(GameScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
+        *REPORT_KEYS,
         Binding("escape", "stop_waiting", "Cancel"),
         Binding("w", "skip_wait", "Watcher"),
         Binding("c", "copy_link", "Copy"),
@@ -58,6 +61,7 @@ class LobbyScreen(GameScreen):
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
+        yield Drawing(lambda: draw_tabs(None), "tabs")
         with Horizontal(id="menus"):
             if self.state.place:
                 yield Vertical(self._play, self._people, self._fights, id="humans")
@@ -92,18 +96,21 @@ class LobbyScreen(GameScreen):
             "decline": bool(self.state.incoming),
         }
 
+    def action_report(self, name: ReportName) -> None:
+        if self.is_active:
+            self.game.push_screen(ReportScreen(self.state, name))
+
     async def action_stop_waiting(self) -> None:
         hold, wait = self.state.hold, self.state.wait
         if hold and hold.by.id != self.client.player.id:
-            await self.client.decline(hold.challenge)
-            self.state.drop(hold.challenge)
+            await self._decline("stop waiting", hold.challenge)
         elif wait:
-            await self.client.cancel(wait.opened.challenge)
-        self.redraw()
+            wish = "cancel your invite" if wait.opened.link else "cancel your challenge"
+            await self.request(wish, self.client.cancel(wait.opened.challenge))
 
     async def action_skip_wait(self) -> None:
         if wait := self.state.wait:
-            await self.client.skip_wait(wait.opened.challenge)
+            await self.request("fight the watcher", self.client.skip_wait(wait.opened.challenge))
 
     def action_copy_link(self) -> None:
         if (wait := self.state.wait) and wait.opened.link:
@@ -115,9 +122,7 @@ class LobbyScreen(GameScreen):
         choice, incoming = self._play.choice, self.state.incoming
         challenge = choice.key if choice and choice.key in incoming else next(iter(incoming), None)
         if challenge:
-            await self.client.decline(challenge)
-            self.state.drop(challenge)
-            self.redraw()
+            await self._decline("decline", challenge)
 
     def action_set_format(self) -> None:
         async def use(text: str) -> None:
@@ -130,33 +135,63 @@ class LobbyScreen(GameScreen):
         self.ask(Ask(f"Format: {_FORMAT_HELP}", str(self.state.format)), use)
 
     def action_rename(self) -> None:
-        self.ask(Ask("Your name", printable(self.client.player.name)), self.client.rename)
+        self.ask(
+            Ask("Your name", printable(self.client.player.name)),
+            lambda name: self.request(f"be called {name}", self.client.rename(name)),
+        )
 
     async def action_toggle_memory(self) -> None:
-        await self.client.remember(not self.state.remember)
+        await self.request("switch the bots' memory", self.client.remember(not self.state.remember))
 
     def action_forget(self) -> None:
-        async def forget(_yes: bool) -> None:
-            if await self.client.forget():
-                self.notify("The bots have forgotten your fights so far.")
+        done = partial(self.notify, "The bots have forgotten your fights so far.")
+        self.ask(
+            Confirm("Have the bots forget all your fights so far?"),
+            lambda _: self.request("have the bots forget", self.client.forget(), done),
+        )
 
-        self.ask(Confirm("Have the bots forget all your fights so far?"), forget)
+    async def _decline(self, wish: str, challenge: str) -> None:
+        await self.request(wish, self.client.decline(challenge), lambda: self.state.drop(challenge))
 
-    async def _challenge(self, kind: Kind, name: str = "") -> None:
-        await Opening(kind, self.state.format, name).send(self.client)
+    async def _open(self, kind: Kind, target: str = "") -> None:
+        opening = Opening(kind, self.state.format, target)
+        await self.request(opening.wish, opening.send(self.client))
 
-    async def _ask_for_invite(self) -> None:
-        async def accept(text: str) -> None:
-            with contextlib.suppress(ClientError):
-                text = parse_address(text).invite or text
-            await self.client.accept(text)
+    async def _invite(self) -> None:
+        """A second invite would spoil the link that was given out."""
+        waits = self.state.waits
+        for challenge, wait in waits.items():
+            if wait.opened.link and wait.opened.format == self.state.format:
+                waits[challenge] = waits.pop(challenge)
+                self.notify("Your invite is still good. Esc cancels it.")
+                return
+        await self._open("invite")
 
-        self.ask(Ask("The invite's code or link"), accept)
+    async def _ask_for_link(self) -> None:
+        self.ask(Ask("An invite's code, or any link from this lobby"), self._follow_link)
+
+    async def _follow_link(self, text: str) -> None:
+        try:
+            link = parse_address(text)
+        except ClientError:
+            link = None
+        if link and link.token and link.server not in self._own_addresses():
+            self.state.tell(f"That link is for {link.url}. Give it to throwdown play.")
+        elif _TOKEN.fullmatch(token := read_token(text).lower()):
+            self.state.next_token = token
+            self.game.exit()
+        elif link and link.fight:
+            await self._open("watch", link.fight)
+        else:
+            await self._open("accept", (link and link.invite) or text)
+
+    def _own_addresses(self) -> set[str]:
+        return {self.state.api.address.server, parse_address(self.state.link).server}
 
     def _play_choices(self) -> list[MenuItem]:
         state, me = self.state, self.client.player
         listed = state.lobby.challenges if state.lobby else []
-        challenge, accept = self._challenge, self.client.accept
+        accept = partial(self._open, "accept")
         return [
             *(
                 MenuItem(
@@ -171,16 +206,19 @@ class LobbyScreen(GameScreen):
                 "open",
                 Content("Fight anyone"),
                 "Wait for a person. If nobody comes, the watcher steps in.",
-                partial(challenge, "open"),
+                partial(self._open, "open"),
             ),
             MenuItem(
                 "invite",
                 Content("Invite a friend"),
                 "Get a link that works in a browser or a terminal.",
-                partial(challenge, "invite"),
+                self._invite,
             ),
             MenuItem(
-                "code", Content("Enter an invite"), "Join by code or link.", self._ask_for_invite
+                "code",
+                Content("Enter a code or link"),
+                "Join an invite, watch a fight, or sign in as yourself from another device.",
+                self._ask_for_link,
             ),
             *(
                 MenuItem(
@@ -200,7 +238,7 @@ class LobbyScreen(GameScreen):
                 player.id,
                 styled(wording.name(player)) + styled(" fighting" * player.fighting, "dim"),
                 f"Challenge {player.name}, {self.state.format}.",
-                partial(self._challenge, "player", player.name),
+                partial(self._open, "player", player.name),
             )
             for player in (self.state.lobby.players if self.state.lobby else [])
             if player.id != self.client.player.id
@@ -213,7 +251,7 @@ class LobbyScreen(GameScreen):
             label = styled(f"{left} {fight.score[0]}-{fight.score[1]} {right}")
             hint = f"Watch {left} against {right}, {fight.format}."
             choices.append(
-                MenuItem(fight.fight, label, hint, partial(self.client.watch, fight.fight))
+                MenuItem(fight.fight, label, hint, partial(self._open, "watch", fight.fight))
             )
         return choices
 
@@ -227,7 +265,7 @@ class LobbyScreen(GameScreen):
                     styled("" if self.state.place else f"  {bot.description}", "dim"),
                 ),
                 bot.description,
-                partial(self._challenge, "bot", bot.name),
+                partial(self._open, "bot", bot.name),
             )
             for bot in sorted(self.state.bots, key=lambda bot: bot.difficulty)
         ]

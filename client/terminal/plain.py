@@ -10,6 +10,7 @@ from ..client import Client
 from ..fight_view import FightView
 from ..notices import Disconnected, Event, RoundRestarted, SealMismatch
 from ..opening import Opening, Search
+from .keys import latin_key
 
 _MOVES = {word: move for move in Move for word in (move.value, move[0])}
 _LEAVE = ("quit", "resign")
@@ -63,7 +64,7 @@ class PlainGame:
         if line is None or line.lower() in _LEAVE:
             await self._client.resign()
             return False
-        if move := _MOVES.get(line.lower()):
+        if move := _MOVES.get(latin_key(line)):
             return await self._client.throw(move)
         self._say(f'"{line[:40]}" is not a move. {_HOW}')
         return True
@@ -81,6 +82,8 @@ class PlainGame:
                     self._say(f"Rounds so far: {len(event.history)}. {_score(self._fight)}")
                 if event.seat is not None:
                     self._say(_HOW)
+            case messages.FightJoined() if self._fight and event.fight == self._fight.id:
+                self._say(f"Rounds so far: {len(event.history)}. {_score(self._fight)}")
             case messages.Error(request="throw"):
                 self._say(event.message)
             case messages.Challenged():
@@ -112,6 +115,8 @@ class PlainGame:
         match event:
             case messages.RoundStarted(seconds_left=seconds) if fight.can_throw:
                 clock = "" if seconds is None else f" You have {seconds:.0f} seconds."
+                if wording.missed_last_round(fight):
+                    self._say(wording.MISSED)
                 self._say(f"Round {fight.round}. Your move?{clock}")
             case messages.Revealed():
                 last = fight.history[-1]
@@ -125,7 +130,7 @@ class PlainGame:
                 why = f" Why it threw that: {event.reason}." if event.reason else ""
                 self._say(f"{fight.fighters[event.seat].name} looks {event.mood}.{why}")
             case messages.Emoted():
-                self._say(f"{wording.subject(fight, event.seat)}: {wording.EMOTES[event.emote]}")
+                self._say(f"{wording.subject(fight, event.seat)}: {wording.emote(event.emote)}")
             case RoundRestarted():
                 self._say(wording.restarted(event.round))
             case SealMismatch():

@@ -1,17 +1,16 @@
 """What the screens know, apart from the fights themselves."""
 
 import asyncio
-from dataclasses import dataclass, field
-
-from pydantic import TypeAdapter, ValidationError
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from ...game.protocol import messages
 from ...game.scoring import Format
-from ..address import Address
+from .. import wording
 from ..client import Client
-from ..errors import unreachable
-from ..fetch import fetch
+from ..fetch import Api
 from ..notices import Event
+from .errands import Errands
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,16 +21,12 @@ class BotInfo:
 
 
 @dataclass(frozen=True, slots=True)
-class _Roster:
+class _BotList:
     bots: list[BotInfo]
 
 
-async def fetch_bots(address: Address, password: str | None) -> list[BotInfo]:
-    answer = await asyncio.to_thread(fetch, address, "api/bots", password)
-    try:
-        return TypeAdapter(_Roster).validate_json(answer).bots
-    except ValidationError as error:
-        raise unreachable(address.url, "its list of bots cannot be read") from error
+async def fetch_bots(api: Api) -> list[BotInfo]:
+    return (await api.read("api/bots", _BotList)).bots
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,31 +41,59 @@ class Wait:
         return max(0.0, self.deadline - asyncio.get_running_loop().time())
 
 
-@dataclass(slots=True)
 class GameState:
     """`place` is the server's address, or None for the private lobby of an offline game."""
 
-    client: Client
-    place: str | None
-    bots: list[BotInfo]
-    format: Format
-    remember: bool = True
-    local_only: bool = False
-    lobby: messages.Lobby | None = None
-    waits: dict[str, Wait] = field(default_factory=dict[str, Wait])
-    incoming: dict[str, messages.Challenged] = field(default_factory=dict[str, messages.Challenged])
-    hold: messages.ChallengeHeld | None = None
+    def __init__(
+        self, client: Client, api: Api, place: str | None, bots: list[BotInfo], format_: Format
+    ) -> None:
+        self.client = client
+        self.api = api
+        self.place = place
+        self.bots = bots
+        self.format = format_
+        self.tell: Callable[[str], None] = print
+        self.errands = Errands(client, lambda news: self.tell(news))
+        self.remember = True
+        self.link = ""
+        self.local_only = False
+        self.lobby: messages.Lobby | None = None
+        self.waits: dict[str, Wait] = {}
+        self.incoming: dict[str, messages.Challenged] = {}
+        self.hold: messages.ChallengeHeld | None = None
+        # Set when the player pastes a sign-in link, which ends this game to begin another.
+        self.next_token: str | None = None
+        # By challenge, what to say if the lobby doesn't mention it again after a drop.
+        self._unaccounted: dict[str, str] = {}
 
     @property
     def wait(self) -> Wait | None:
         """The newest."""
         return next(reversed(self.waits.values()), None)
 
-    def follow(self, event: Event) -> None:
+    @property
+    def offer(self) -> messages.Challenged | None:
+        """The newest."""
+        return next(reversed(self.incoming.values()), None)
+
+    def news(self, how_to_answer: str) -> str:
+        """Who is waiting on whom, in one line."""
+        if self.hold:
+            return wording.held(self.hold, self.client.player)
+        if self.offer:
+            return f"{wording.challenged(self.offer)} {how_to_answer}"
+        if (wait := self.wait) and wait.opened.to:
+            return f"Waiting for {wait.opened.to.name}."
+        return ""
+
+    async def follow(self, event: Event) -> None:
+        self.errands.follow(event)
+        self._unaccounted.pop(getattr(event, "challenge", None) or "", None)
         match event:
             case messages.Welcome():
                 self.remember, self.local_only = event.remember, event.local_only
-                self.waits, self.incoming, self.hold = {}, {}, None
+                self.link = event.link
+                await self._start_afresh()
             case messages.Account():
                 self.remember = event.remember
             case messages.Lobby():
@@ -82,9 +105,13 @@ class GameState:
                 self.incoming[event.challenge] = event
             case messages.ChallengeHeld():
                 self.hold = event
-            case messages.ChallengeReleased():
+            case messages.ChallengeReleased() if self.hold:
+                self.tell(f"{self.hold.accepter.name} stopped waiting. Your invite is still good.")
                 self.hold = None
-            case messages.ChallengeClosed() | messages.FightJoined() if event.challenge:
+            case messages.ChallengeClosed():
+                self._report_closing(event)
+                self.drop(event.challenge)
+            case messages.FightJoined() if event.challenge:
                 self.drop(event.challenge)
             case _:
                 pass
@@ -94,3 +121,33 @@ class GameState:
         self.incoming.pop(challenge, None)
         if self.hold and self.hold.challenge == challenge:
             self.hold = None
+
+    def _report_closing(self, closed: messages.ChallengeClosed) -> None:
+        """Says nothing of what the player did themselves."""
+        if wait := self.waits.get(closed.challenge):
+            if closed.reason != "cancelled":
+                self.tell(wording.closed(closed, wait.opened.to))
+        elif closed.reason != "declined":
+            if offer := self.incoming.get(closed.challenge):
+                self.tell(f"The challenge from {offer.by.name} is over.")
+            elif self.hold and self.hold.challenge == closed.challenge:
+                self.tell(f"You are no longer waiting for {self.hold.by.name}.")
+
+    async def _start_afresh(self) -> None:
+        """The lobby repeats, after a welcome, each challenge that still stands."""
+        gone = self._unaccounted
+        for challenge, offer in self.incoming.items():
+            gone[challenge] = f"The challenge from {offer.by.name}"
+        if self.hold:
+            gone[self.hold.challenge] = f"Your wait for {self.hold.by.name}"
+        for challenge, wait in self.waits.items():
+            to = f" to {wait.opened.to.name}" if wait.opened.to else ""
+            gone[challenge] = "Your invite" if wait.opened.link else f"Your challenge{to}"
+        self.waits, self.incoming, self.hold = {}, {}, None
+        if gone:
+            await self.errands.once_caught_up(self._report_unaccounted)
+
+    def _report_unaccounted(self) -> None:
+        for what in self._unaccounted.values():
+            self.tell(f"{what} ended while the connection was down.")
+        self._unaccounted.clear()

@@ -1,5 +1,6 @@
 """Parts that the screens share. Text reaches them as `Content`, so it is never read as markup."""
 
+import time
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple, TypeVar, cast
 
@@ -11,9 +12,13 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from ...game.text import printable
+from ..notices import Event
 from .state import GameState
 
 Answer = TypeVar("Answer")
+
+# A press this soon after a change was aimed at what was there before.
+REACTION_SECONDS = 0.5
 
 
 def styled(text: object, style: str = "") -> Content:
@@ -46,6 +51,7 @@ class Menu(OptionList):
         self.border_title = title
         self._empty = empty
         self._choices: list[MenuItem] | None = None
+        self._resting: tuple[str | None, float] = None, 0
 
     @property
     def choice(self) -> MenuItem | None:
@@ -61,10 +67,17 @@ class Menu(OptionList):
         self.set_options(options or [Option(Content(self._empty), disabled=True)])
         if keys := [choice.key for choice in choices]:
             self.highlighted = keys.index(kept) if kept in keys else 0
+            if before and kept not in keys:
+                self._rest()
 
     async def on_option_list_option_selected(self) -> None:
-        if self.choice:
-            await self.choice.act()
+        key, until = self._resting
+        if (choice := self.choice) and (choice.key != key or time.monotonic() > until):
+            self._rest()
+            await choice.act()
+
+    def _rest(self) -> None:
+        self._resting = self.choice and self.choice.key, time.monotonic() + REACTION_SECONDS
 
 
 class GameScreen(Screen[None]):
@@ -72,6 +85,7 @@ class GameScreen(Screen[None]):
         super().__init__()
         self.state = state
         self.client = state.client
+        self.request = state.errands.run
         self.top_bar = Drawing(self._draw_top_bar, "top-bar")
         self._in_footer: dict[str, bool] = {}
 
@@ -90,6 +104,9 @@ class GameScreen(Screen[None]):
 
         if self.is_active:
             self.game.push_screen(dialog, answered)
+
+    def follow(self, event: Event) -> None:
+        """Hears of each event, after the state has."""
 
     def allowed_actions(self) -> dict[str, bool]:
         """Each action that is not always on offer, and whether it is now."""
@@ -114,10 +131,12 @@ class GameScreen(Screen[None]):
             drawing.refresh()
 
     def _draw_top_bar(self) -> Content:
-        if self.client.connected:
-            right = styled(self.client.player.name, "bold")
-        else:
+        if not self.client.connected:
             right = styled(" Reconnecting... ", "bold reverse $warning")
+        elif self.state.errands.slow:
+            right = styled(" Waiting for the lobby... ", "bold reverse $warning")
+        else:
+            right = styled(self.client.player.name, "bold")
         left = Content.assemble(
             ("THROWDOWN  ", "bold $primary"), styled(self.state.place or "offline", "dim")
         )

@@ -129,6 +129,11 @@ class ScriptedLobby:
     async def hear(self):
         return await asyncio.wait_for(self.requests.get(), PATIENCE)
 
+    async def hear_of(self, *types):
+        while (request := await self.hear())["type"] not in types:
+            pass
+        return request
+
     def drop(self):
         self.socket.transport.abort()
 

@@ -1,7 +1,7 @@
 import pytest
 
 from throwdown.client import ClientError
-from throwdown.client.address import parse_address
+from throwdown.client.address import parse_address, read_token
 
 
 @pytest.mark.parametrize(
@@ -58,6 +58,19 @@ def test_a_password_in_an_address_is_refused_and_not_repeated():
     with pytest.raises(ClientError) as error:
         parse_address("https://ann:hunter2@example.com/")
     assert "hunter2" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "pasted", [" abc123\n", "<https://host/rps/#/carry/abc123>", "host/#/carry/abc123."]
+)
+def test_a_token_is_read_alone_or_from_its_sign_in_link(pasted):
+    assert read_token(pasted) == "abc123"
+
+
+def test_a_broken_sign_in_link_is_refused_without_its_token():
+    with pytest.raises(ClientError) as error:
+        parse_address("ftp://host/#/carry/abc123")
+    assert "abc123" not in str(error.value)
 
 
 def test_one_server_has_one_identity_and_its_neighbours_have_others():

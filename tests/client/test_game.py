@@ -1,7 +1,6 @@
 """The full-screen game at 80x24, driven by keys."""
 
 import asyncio
-import contextlib
 from itertools import accumulate
 
 import pytest
@@ -9,47 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from textual import events
 
+from support.terminal import TO_ONE, terminal
 from throwdown.client import Client
 from throwdown.client import messages as m
-from throwdown.client.address import parse_address
 from throwdown.client.opening import Opening
-from throwdown.client.terminal.full_screen import FullScreenGame
 from throwdown.client.terminal.lobby_screen import parse_format
 from throwdown.client.terminal.plot import draw_plot
-from throwdown.client.terminal.state import GameState, fetch_bots
-
-TO_ONE = m.FirstTo(1)
-
-
-class Player:
-    def __init__(self, game, pilot):
-        self.game = game
-        self.press = pilot.press
-
-    @property
-    def strips(self):
-        return self.game.screen._compositor.render_strips()
-
-    @property
-    def screen(self):
-        return "\n".join(strip.text for strip in self.strips)
-
-    async def sees(self, *texts):
-        for _ in range(3000):
-            if all(text in self.screen for text in texts):
-                return
-            await asyncio.sleep(0.02)
-        raise AssertionError(f"{texts} never showed:\n{self.screen}")
-
-
-@contextlib.asynccontextmanager
-async def terminal(url, opening=None, bots=None):
-    if bots is None:
-        bots = await fetch_bots(parse_address(url), None)
-    async with Client(url, name="Ann") as client:
-        game = FullScreenGame(GameState(client, url, bots, TO_ONE), opening)
-        async with game.run_test(size=(80, 24), notifications=True) as pilot:
-            yield Player(game, pilot)
 
 
 async def test_a_bot_fight_shows_clock_hands_mood_seal_check_and_plot_then_a_rematch(server):

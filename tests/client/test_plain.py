@@ -112,7 +112,7 @@ async def test_a_token_from_the_host_is_used_from_then_on_and_the_old_one_kept(s
     anns = file.read_text()
     assert run(*STATUE, server.url, "--token", "wrong").returncode == 1
     assert file.read_text() == anns
-    run(*STATUE, server.url, f"--token={bea.token}")
+    run(*STATUE, f"{server.url}#/carry/{bea.token}")
     assert run(*STATUE, server.url).lines[0].startswith("Bea against")
     assert file.with_suffix(".old").read_text() == anns
 

@@ -6,7 +6,7 @@ import pytest
 from throwdown.game import Move
 from throwdown.game.scoring import FirstTo
 from throwdown.game.transcript import FighterInfo, Round, Transcript
-from throwdown.game.transcript_check import first_fault, read_transcript
+from throwdown.game.transcript_check import first_fault, how_it_ended, read_transcript
 
 ROCK, PAPER, SCISSORS = Move
 
@@ -72,6 +72,26 @@ def test_the_first_thing_that_is_wrong_is_named(fight, path, value, fault):
 @pytest.mark.parametrize(("winner", "reason"), [(None, None), (1, "resigned"), (None, "abandoned")])
 def test_a_fight_may_be_live_or_cut_short(fight, winner, reason):
     assert fault_in(fight | {"format": {"rounds": 9}, "winner": winner, "reason": reason}) is None
+
+
+@pytest.mark.parametrize(
+    ("reason", "stopped", "words"),
+    [
+        ("resigned", True, "Zoë stopped"),
+        ("resigned", False, "Zoë resigned"),
+        ("timeout", False, "Zoë ran out of time"),
+    ],
+)
+def test_a_fight_that_was_cut_short_says_who_left_and_how(fight, reason, stopped, words):
+    fight |= {"winner": 1, "reason": reason, "stopped": stopped}
+    assert how_it_ended(read_transcript(json.dumps(fight).encode())) == words
+
+
+def test_only_a_fight_against_a_bot_can_be_stopped(fight):
+    fight |= {"format": {"rounds": 9}, "winner": 1, "reason": "resigned", "stopped": True}
+    assert "given as stopped" in fault_in(fight)
+    fight["fighters"][1]["bot"] = True
+    assert fault_in(fight) is None
 
 
 def test_the_command_says_what_it_found_in_its_status(fight, run, tmp_path):
