@@ -15,7 +15,7 @@ export class Fight {
   open = false;
   /** @type {{deadline: number, seconds: number} | null} */
   clock = null;
-  /** @type {(Wire.BotReacted & {key?: string, mood_key?: string}) | null} */
+  /** @type {Wire.BotReacted | null} */
   reaction = null;
   /** @type {({emote: Wire.Emote, until: number} | null)[]} */
   emotes = [null, null];
