@@ -13,6 +13,7 @@ from .notices import Disconnected, Event, RoundRestarted, SealMismatch
 from .opening import Opening, Search
 
 _LEAVING_SECONDS = 3
+_TURN_ENDERS = (messages.RoundStarted, messages.Revealed, messages.FightEnded)
 
 
 class BotRunner:
@@ -32,6 +33,7 @@ class BotRunner:
         self._say = say
         self._seated: tuple[FightView, Fighter] | None = None
         self._seat = ExitStack()
+        self._turn: asyncio.Task[None] | None = None
         self._challenges: list[str] = []
         self._accepting: str | None = None
 
@@ -39,7 +41,12 @@ class BotRunner:
         """Returns after that many fights. If its bot raises or it is cancelled, it resigns."""
         with self._seat:
             try:
-                await self._fight(fights)
+                async with asyncio.TaskGroup() as turns:
+                    await self._fight(fights, turns)
+            except ExceptionGroup as failure:
+                if not self._free:
+                    await self._client.resign()
+                raise failure.exceptions[0] from None
             except asyncio.CancelledError:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._leave(), _LEAVING_SECONDS)
@@ -58,20 +65,21 @@ class BotRunner:
         if resigned:
             self._say("Resigned, so that nobody waits out the clock.")
 
-    async def _fight(self, fights: int | None) -> None:
+    async def _fight(self, fights: int | None, turns: asyncio.TaskGroup) -> None:
         fought = 0
         async for event in self._client:
+            self._take_turn(event, turns)
             if isinstance(event, messages.FightEnded) and event.fight in self._client.fights:
                 fight = self._client.fights[event.fight]
                 self._say(
                     " ".join([*wording.aftermath(fight, event), wording.result(fight, event)])
                 )
-                self._seat.close()
+                if self._free:
+                    self._seat.close()
                 fought += 1
                 if fought == fights:
                     return
             self._report(event)
-            await self._take_turn(event)
             await self._find_fights(event)
 
     @property
@@ -92,25 +100,23 @@ class BotRunner:
             case _:
                 pass
 
-    async def _take_turn(self, event: Event) -> None:
+    def _take_turn(self, event: Event, turns: asyncio.TaskGroup) -> None:
+        """In a task, so that a bot deep in thought does not keep its next challenger waiting."""
         fight = self._client.fight
-        if not fight or not isinstance(event, messages.RoundStarted) or not fight.can_throw:
+        if not fight or not isinstance(event, _TURN_ENDERS) or event.fight != fight.id:
             return
-        clock = asyncio.timeout(fight.seconds_left)
-        try:
-            if not self._seated or self._seated[0] is not fight:
-                self._say(wording.matchup(fight))
-                self._seat.close()
-                self._seated = fight, self._seat.enter_context(self._build(fight))
-            async with clock:
-                move = await self._seated[1].choose_move(fight.exchanges)
-        except Exception:
-            if clock.expired():
-                self._say(f"Round {fight.round}: the clock ran out before the bot chose.")
-                return
-            await self._client.resign()
-            raise
-        await self._client.throw(move)
+        if self._turn and self._turn.cancel() and isinstance(event, messages.Revealed):
+            self._say(f"Round {event.round}: the clock ran out before the bot chose.")
+        self._turn = None
+        if isinstance(event, messages.RoundStarted) and fight.can_throw:
+            self._turn = turns.create_task(self._throw(fight))
+
+    async def _throw(self, fight: FightView) -> None:
+        if not self._seated or self._seated[0] is not fight:
+            self._say(wording.matchup(fight))
+            self._seat.close()
+            self._seated = fight, self._seat.enter_context(self._build(fight))
+        await self._client.throw(await self._seated[1].choose_move(fight.exchanges))
 
     async def _find_fights(self, event: Event) -> None:
         match event:

@@ -104,3 +104,29 @@ async def test_stopping_a_bot_in_mid_thought_resigns_its_fight(server, start, un
         bot.process.send_signal(how)
         assert (await until(ann, m.FightEnded)).reason == "resigned"
     assert await bot.finish() == 128 + how
+
+
+def test_a_bot_that_misses_the_lobbys_clock_is_told(server, run, tmp_path):
+    server.start("--round-clock", 0.01)
+    file = tmp_path / "slow.py"
+    file.write_text("import time\ndef choose_move(history):\n    time.sleep(99)\n")
+    done = run("connect", file, server.url, "--bot", "statue")
+    assert "Round 1: the clock ran out before the bot chose." in done.lines
+
+
+async def test_a_bot_in_mid_thought_is_free_as_its_opponent_leaves(server, start, until, tmp_path):
+    server.start("--round-clock", 0)
+    file = tmp_path / "slow.py"
+    file.write_text("import time\ndef choose_move(_):\n    print('hmm')\n    time.sleep(999)\n")
+    bot = await start("connect", file, server.url)
+    await bot.expect("in the lobby")
+    async with Client(server.url) as ann:
+        await ann.challenge(to="slow")
+        await until(ann, m.RoundStarted)
+        await bot.expect("hmm")
+        await ann.resign()
+        await until(ann, m.FightEnded)
+        file.write_text("def choose_move(history):\n    return 'paper'\n")
+        await ann.challenge(to="slow")
+        await throw_all(ann, until, "rock")
+        assert (await until(ann, m.Revealed)).moves == ("rock", "paper")
