@@ -77,6 +77,8 @@ def arena(
 
 def _check_writable(file: Path) -> None:
     """Before the matches, which may take a while."""
+    if file.suffix.lower() in (".py", ".js"):  # as in `--csv *.py`
+        fail(f"will not write a report over {file}: --csv and --html each take a file's name", 2)
     try:
         existed = file.exists()
         file.open("a").close()
@@ -96,7 +98,7 @@ def _entries(specs: list[str]) -> "list[Entrant | Fault]":
     except UnknownBotError as error:
         fail(f"{error}, or give FILE.py, FILE.js, run:COMMAND or a folder", 2)
     if left_out := [str(entry) for entry in found if isinstance(entry, Path)]:
-        warn(printable(f"left out, as neither .py nor .js: {', '.join(left_out)}"))
+        warn(printable(f"left out, as not .py, .js or run:COMMAND: {', '.join(left_out)}"))
     return [entry for entry in found if not isinstance(entry, Path)]
 
 

@@ -23,7 +23,7 @@ _MAIN_NAMES = ("bot", "rps", "submission", "agent", "main", "index")
 
 
 def enter(specs: Iterable[str]) -> Iterator[Entrant | Fault | Path]:
-    """A path is a file in a folder that was left out. Raises `UnknownBotError`."""
+    """A path is a file that was left out. Raises `UnknownBotError`."""
     for spec in specs:
         if spec in ROSTER:
             yield Entrant(spec, spec)
@@ -33,6 +33,8 @@ def enter(specs: Iterable[str]) -> Iterator[Entrant | Fault | Path]:
             yield from _from_folder(folder)
         elif ".py" in spec.lower() or spec.lower().endswith(_JAVASCRIPT):
             yield _from_file(spec)
+        elif os.path.isfile(spec):  # noqa: PTH113 (as in `class/*`, with its README)
+            yield Path(spec)
         else:
             find_bot(spec)
 
@@ -131,11 +133,12 @@ def _from_student(folder: Path) -> Entrant | Fault:
 
 
 def _helpers(paths: list[Path]) -> set[Path]:
-    """Those that a neighbour imports, and that are not bots themselves."""
+    """Tests, and those that a neighbour imports, unless they are bots themselves."""
     texts = (_read_if_able(path) for path in paths if _is_program(path))
     imports = r"""(?m)^\s*(?:import|from)\s+([\w, ]+)|['"]\./([\w-]+)"""
     found = " ".join(name for text in texts for both in re.findall(imports, text) for name in both)
     names = set(re.findall(r"[\w-]+", found)) - sys.stdlib_module_names
+    names |= {path.stem for path in paths if path.match("test_*.py")}
     return {path for path in paths if path.stem in names and not _looks_like_a_bot(path)}
 
 

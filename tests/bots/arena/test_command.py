@@ -80,6 +80,7 @@ def test_a_bot_can_meet_itself_with_other_dice():
         (["dice"], "two or more entrants"),
         (["dice", "wacher"], "no bot named 'wacher'; choose from dice,"),
         (["dice", "dice", "--memory", "1"], "--memory takes 100MB or more"),
+        (["--html", "ann.py", "dice", "dice"], "will not write a report over ann.py"),
         (["dice", "dice", "--csv", "no/such.csv"], "cannot write no/such.csv"),
     ],
 )

@@ -13,6 +13,7 @@ def test_a_folder_has_an_entrant_for_each_student_and_none_for_their_other_files
     files = {
         "ann.py": "import tricks, bob\n" + BOT,
         "tricks.py": "",
+        "test_ann.py": "from ann import choose_move",
         "bob.py": BOT,
         "cy/RPS.py": "def player(prev_play): pass",
         "cy/RPS_game.py": "def play(player1, player2): pass",
@@ -43,7 +44,7 @@ def test_a_folder_has_an_entrant_for_each_student_and_none_for_their_other_files
         "ed", "class/ed", "class/ed has one.py, two.py; call the one that plays bot.py"
     )
     assert "has no .py or .js file" in flo.cause
-    assert gus == Path("class/gus.zip")
+    assert [gus] == [Path("class/gus.zip")] == list(enter(["class/gus.zip"]))
 
 
 async def test_a_students_bot_runs_as_if_started_in_their_folder(write, play):
