@@ -42,7 +42,7 @@ services:
     <<: *always
     profiles: [tls]
     image: caddy:2
-    ports: ["80:80", "443:443"]
+    ports: ["80:80", "443:443", "443:443/udp"]  # the last for HTTP/3, which Caddy offers
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
       - certificates:/data

@@ -73,10 +73,13 @@ def new_token(player: Player, db: Db = None) -> None:
     """Print a new token for a player. Their old one stops working."""
     from ..game.text import printable
     from ..server.ops import admin
+    from ..server.settings import Settings
 
     with _store(db) as store:
+        lobby = Settings.load(db=db).public_url or "https://YOUR-LOBBY/"
         name, token = admin.replace_token(store, player)
     typer.echo(f"Give this to {printable(name)} alone. It is shown only once.", err=True)
+    typer.echo(f"As a sign-in link: {lobby}#/carry/{token}", err=True)
     _say(token)
 
 

@@ -4,7 +4,9 @@ import os
 import sys
 from http.client import HTTPConnection, HTTPException
 
-port = int(os.environ.get("THROWDOWN_PORT") or 8765)
+# As the server reads them. Kubernetes may have set the first to tcp://…
+given = (os.environ.get(name, "") for name in ("THROWDOWN_PORT", "PORT"))
+port = int(next(filter(str.isdigit, given), 8765))
 try:
     connection = HTTPConnection("127.0.0.1", port, timeout=4)
     connection.request("GET", "/healthz")

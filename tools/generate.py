@@ -12,6 +12,12 @@ from protocol_schema import protocol_schema, typescript
 _PRELOADS = re.compile(r'(<link rel="modulepreload".*\n)+')
 # The words go into the attribute that follows the key or, with none, into the element.
 _WORDS = re.compile(r'(data-words="([\w.]+)"(?:>| [\w-]+="))[^<"]*')
+_RAILWAY_START = """\
+# Railway mounts /data as root's. Hand it over, and then stop being root.
+ENTRYPOINT ["sh", "-c", "chown -R 10001:10001 /data && \
+exec setpriv --reuid 10001 --regid 10001 --clear-groups throwdown \\"$@\\"", "sh"]
+CMD ["serve"]
+"""
 
 
 def generated() -> dict[Path, str]:
@@ -23,7 +29,13 @@ def generated() -> dict[Path, str]:
         PAGE / "wire" / "protocol.d.ts": typescript(schema),
         index: filled_index(index.read_text("utf-8"), first_load(read_modules()), words),
         manifest: _json(json.loads(manifest.read_bytes()) | app),
+        ROOT / "deploy" / "railway.Dockerfile": for_railway((ROOT / "Dockerfile").read_text()),
     }
+
+
+def for_railway(dockerfile: str) -> str:
+    kept = re.sub(r"(?m)^(#|USER |VOLUME |ENTRYPOINT |CMD ).*\n", "", dockerfile)
+    return f"# Made from the Dockerfile by `make generate`.\n{kept}{_RAILWAY_START}"
 
 
 def filled_index(index: str, modules: list[str], words: Catalogue) -> str:

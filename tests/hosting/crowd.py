@@ -34,7 +34,9 @@ class Crowd:
         """Connects everyone, as who they were. `players` has their welcomes."""
         async with closing_players() as join, asyncio.TaskGroup() as group:
             url = self._server.socket_url
-            self.players = await asyncio.gather(*(join(url, token=t) for t in self._tokens))
+            self.players = await asyncio.gather(
+                *(join(url, token=t, ping_interval=None) for t in self._tokens)
+            )
             self._tokens = [player.token for player in self.players]
             tasks = [group.create_task(self._play(*each)) for each in enumerate(self.players)]
             yield self

@@ -126,8 +126,8 @@ async def test_the_health_check_tells_a_working_server_from_none(engine, contain
 async def test_the_containers_own_address_is_never_offered(engine, container, server, join):
     # What the server would offer on all interfaces, which buildah's run stays away from.
     offer = """from throwdown.server import links, settings
-links.lan_address = lambda: "172.17.0.2"
-print(links.Links("0.0.0.0", 8765, None, settings.Settings().in_container).shared)"""
+in_container = settings.Settings().in_container
+print(links.Links("0.0.0.0", 8765, None, in_container, lambda: ["172.17.0.2"]).shared)"""
     async with container(engine.new_volume()):
         assert output_of(*engine.beside("python", "-c", offer)) == "None"
         assert (await join(server.socket_url)).welcome["link"] == server.url
@@ -177,4 +177,5 @@ def test_compose_with_a_domain_trusts_caddy_and_leaves_no_other_way_in(tmp_path)
     assert [port["host_ip"] for port in lobby["ports"]] == ["127.0.0.1"]
     assert lobby["environment"]["THROWDOWN_PUBLIC_URL"] == "https://games.example.com"
     assert lobby["environment"]["THROWDOWN_PASSWORD"] == "sesame"
+    assert {"published": "443", "protocol": "udp"}.items() <= caddy["ports"][-1].items()
     assert caddy["environment"]["DOMAIN"] == "games.example.com"

@@ -99,7 +99,10 @@ async def test_a_ban_ends_the_fight_and_lasts_until_it_is_lifted(server, pair, j
 
 async def test_a_new_token_replaces_the_old_one(server, pair, join):
     ann, _ = pair
-    token = admin(server.db, "new-token", "Ann").strip()
+    public = {"THROWDOWN_PUBLIC_URL": "https://games.test/rps"}
+    done = throwdown("admin", "new-token", "Ann", "--db", server.db, env=public)
+    token = done.stdout.strip()
+    assert f"https://games.test/rps/#/carry/{token}\n" in done.stderr
     await ann.expect("signed_out", reason="token_replaced")
     again = await join(server.socket_url, hello=False)
     assert await again.refused("hello", token=ann.token) == "bad_token"

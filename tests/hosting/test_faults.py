@@ -1,8 +1,9 @@
-"""Real servers under load, killed, starved of disk and locked out of their database."""
+"""Real servers under load, killed, stalled, starved of disk and locked out of their database."""
 
 import asyncio
 import os
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -48,7 +49,7 @@ async def test_kill_9_loses_nothing_that_was_shown_and_every_fight_resumes(serve
     undecided = """SELECT id, player0, player1 FROM fights WHERE reason IS NULL
                    AND fights.rounds > (SELECT count(*) FROM rounds WHERE fight = number)
                        + (SELECT count(*) FROM new_rounds WHERE fight_id = id)"""
-    live, resumed, kills = [], 0, sized(4, 100)
+    live, resumed, kills = [], 0, sized(4, 1000)
     for life in range(kills + 1):
         if life % 5 == 0:
             await kill_while_starting(server, after=chance.uniform(0, 0.02))
@@ -142,6 +143,20 @@ async def test_fights_outlast_an_outage_and_nobody_is_timed_out(server, join, ou
         await crowd.finish()
     assert max(crowd.waits) > CLOCK
     assert "storing works again" in server.log.read_text()
+
+
+async def test_nobody_loses_a_round_to_a_server_that_is_stopped_for_longer_than_the_clock(server):
+    server.start("--round-clock", "3")
+    stalls = sized([4], [4] * 10 + [70])
+    async with Crowd(server, 20, rounds=10, think=0.3).playing() as crowd:
+        for seconds in stalls:
+            await crowd.play_on()
+            server.process.send_signal(signal.SIGSTOP)
+            await asyncio.sleep(seconds)
+            server.process.send_signal(signal.SIGCONT)
+        await crowd.finish()
+    assert max(crowd.waits) > 3
+    print(f"{len(stalls)} stalls: {sum(map(len, crowd.shown.values()))} rounds, none missed")
 
 
 async def test_a_backup_taken_under_load_is_whole(server, tmp_path):

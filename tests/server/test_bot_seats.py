@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from support.players import challenge_bot
 from throwdown.bots.base import Bot
 from throwdown.bots.registry import ROSTER, build_bot
 from throwdown.server.fights import seats
@@ -20,11 +21,6 @@ def pasts(monkeypatch):
     return pasts
 
 
-async def begin(player, bot, **format_):
-    await player.send("challenge", bot=bot, **format_)
-    return (await player.expect("fight_joined"))["fight"]
-
-
 async def throw(player, fight, moves):
     for number, move in enumerate(moves, 1):
         await player.expect("sealed", fight=fight, round=number, seat=1)
@@ -34,7 +30,7 @@ async def throw(player, fight, moves):
 
 
 async def fight_bot(player, bot, *moves):
-    fight = await begin(player, bot, rounds=len(moves))
+    fight = await challenge_bot(player, bot, rounds=len(moves))
     await throw(player, fight, moves)
     return await player.expect("fight_ended", fight=fight)
 
@@ -50,7 +46,7 @@ async def test_every_bot_seals_first_and_speaks_only_after_the_reveal(lobby, bot
 
 async def test_a_late_spectator_gets_the_bots_mood_and_its_last_reason_only(lobby):
     ann, eve = await lobby.pair()
-    fight = await begin(ann, "statue", rounds=9)
+    fight = await challenge_bot(ann, "statue", rounds=9)
     await throw(ann, fight, ["rock"] * 4)
     await ann.expect("sealed", round=5, seat=1)
     await eve.send("watch", fight=fight)
@@ -63,7 +59,7 @@ async def test_bots_are_seated_with_the_players_last_300_rounds_against_bots(lob
     await fight_bot(ann, "dice", *["rock"] * 200)
     await fight_bot(bob, "dice", "scissors")
     await fight_bot(ann, "statue", *["paper"] * 149, "scissors")
-    await begin(ann, "markov")
+    await challenge_bot(ann, "markov")
     assert pasts == ["", "", "r" * 200, "r" * 150 + "p" * 149 + "s"]
 
 
@@ -78,13 +74,13 @@ async def test_a_player_can_switch_the_memory_off_or_have_it_wiped(lobby, pasts)
     await fight_bot(ann, "dice", "scissors")
     await ann.send("forget")
     await fight_bot(ann, "dice", "paper")
-    await begin(ann, "dice")
+    await challenge_bot(ann, "dice")
     assert pasts == ["", "", "r", "", "p"]
 
 
 async def test_after_a_restart_a_bot_catches_up_only_once_its_player_is_back(lobby, pasts):
     ann = await lobby.join()
-    fight = await begin(ann, "cycler", rounds=9)
+    fight = await challenge_bot(ann, "cycler", rounds=9)
     await throw(ann, fight, ["rock"] * 2)
     await lobby.restart()
     await asyncio.sleep(700)
@@ -96,7 +92,7 @@ async def test_after_a_restart_a_bot_catches_up_only_once_its_player_is_back(lob
 
 
 async def test_a_bot_whose_player_never_comes_back_is_never_woken(lobby, pasts):
-    await begin(await lobby.join(), "champion")
+    await challenge_bot(await lobby.join(), "champion")
     await lobby.restart()
     await asyncio.sleep(1201)
     assert (lobby.sql("SELECT reason FROM fights"), len(pasts)) == ([("abandoned",)], 1)
@@ -108,7 +104,7 @@ async def test_a_bot_that_raises_loses_its_round(lobby, monkeypatch):
 
     monkeypatch.setattr(Bot, "choose_move", broken)
     ann = await lobby.join()
-    fight = await begin(ann, "dice")
+    fight = await challenge_bot(ann, "dice")
     await ann.send("throw", fight=fight, round=1, move="rock")
     await ann.expect("revealed", moves=["rock", None], winner=0)
     await ann.expect("bot_reacted", reason=None)
@@ -117,7 +113,7 @@ async def test_a_bot_that_raises_loses_its_round(lobby, monkeypatch):
 @pytest.mark.parametrize(("format_", "outcome"), [("rounds", "stopped"), ("first_to", "lost")])
 async def test_leaving_a_long_match_against_a_bot_is_no_defeat(lobby, format_, outcome):
     ann = await lobby.join()
-    fight = await begin(ann, "statue", **{format_: 50})
+    fight = await challenge_bot(ann, "statue", **{format_: 50})
     await throw(ann, fight, ["scissors"])
     await ann.send("resign", fight=fight)
     await ann.expect("fight_ended", reason="resigned", stopped=outcome == "stopped", ratings=None)
@@ -135,3 +131,14 @@ async def test_tells_are_for_their_own_player_alone(lobby):
     report = (await lobby.get("/api/tells", {"Throwdown-Token": ann.token})).json
     assert report["moves"] == {"rock": 40, "paper": 0, "scissors": 0}
     assert report["habits"][0]["kind"] == "favourite"
+
+
+async def test_forgetting_in_mid_fight_takes_effect_at_once_and_outlives_a_restart(lobby, pasts):
+    ann = await lobby.join()
+    await fight_bot(ann, "markov", "rock", "paper")
+    await challenge_bot(ann, "markov")
+    await ann.send("forget")
+    await ann.expect("account")
+    await lobby.restart()
+    await (await lobby.join(token=ann.token)).expect("round_started")
+    assert pasts == ["", "rp", "", ""]

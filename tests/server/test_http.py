@@ -1,10 +1,11 @@
 import gzip
+import re
 
 import pytest
 from websockets.datastructures import Headers
 
 from support.players import invite
-from support.virtual import http_request, settle
+from support.virtual import HERE, Wire, http_request, settle
 from throwdown.server.net.caller import client_address
 from throwdown.server.settings import Settings
 
@@ -19,7 +20,7 @@ from throwdown.server.settings import Settings
         b"OPTIONS / HTTP/1.0\r\n\r\n",
         b"GET /healthz/?probe=1 HTTP/1.1\r\nContent-Length: 0\r\n\r\n",
         b"GET http://lobby.test/healthz HTTP/1.1\r\n\r\n",
-        http_request("/healthz", {"Cookie": "another_app=" + "x" * 20_000}),
+        http_request("/healthz", {"Cookie": "another_app=" + "x" * 64_000}),
     ],
     ids=lambda request: request[:30].decode(),
 )
@@ -57,7 +58,8 @@ async def test_the_page_is_compressed_revalidated_and_under_a_strict_policy(lobb
     assert "Content-Security-Policy: default-src 'none'; script-src 'self';" in plain.head
     assert gzip.decompress((await lobby.get("/", {"Accept-Encoding": "gzip"})).body) == plain.body
     etag = plain.head.split("ETag: ")[1].split("\r\n")[0]
-    assert (await lobby.get("/?from=chat", {"If-None-Match": etag})).status == 304
+    unchanged = await lobby.get("/?from=chat", {"If-None-Match": etag})
+    assert (unchanged.status, "Content-Length" in unchanged.head) == (304, False)
 
 
 @pytest.mark.parametrize(
@@ -118,3 +120,36 @@ async def test_a_qr_code_is_a_square_with_its_finder_in_the_corner(lobby):
     rows = (await ann.expect("qr"))["rows"]
     assert {len(row) for row in rows} == {len(rows)}
     assert [row[:8] for row in rows[:3]] == ["11111110", "10000010", "10111010"]
+
+
+async def test_pipelined_requests_are_answered_in_order(lobby):
+    received = bytearray()
+    wire = Wire(lobby.gateway.new_connection(), HERE, received.extend)
+    wire.feed(b"".join(map(http_request, ("/api/leaderboard", "/nothing", "/healthz"))))
+    await settle()
+    assert re.findall(rb"HTTP/1.1 (\d+)", received) == [b"200", b"404", b"200"]
+
+
+@pytest.mark.parametrize(
+    ("accepted", "zipped"),
+    [("gzip;q=0", False), ("br, gzip; q=0.000", False), ("br, GZIP;q=0.5", True), ("br", False)],
+)
+async def test_gzip_goes_only_to_those_who_want_it(lobby, accepted, zipped):
+    reply = await lobby.get("/", {"Accept-Encoding": accepted})
+    assert ("Content-Encoding: gzip" in reply.head) == zipped
+
+
+@pytest.mark.parametrize("rest", [b"/nothing HTTP/1.1", b"/ws HTTP/1.1", b"/ HTTP/1.1\r\nX\0: x"])
+async def test_a_refused_head_has_no_body(lobby, rest):
+    reply = await lobby.raw(b"HEAD %b\r\n\r\n" % rest)
+    assert (reply.status >= 400, reply.body) == (True, b"")
+
+
+async def test_a_listed_origin_may_read_the_api_with_the_password(lobby):
+    await lobby.restart(allowed_origins="https://club.test", password="sesame")
+    listed, allowed = {"Origin": "https://club.test"}, "Allow-Origin: https://club.test"
+    preflight = await lobby.raw(http_request("/api/bots", listed).replace(b"GET", b"OPTIONS"))
+    assert (preflight.status, "Authorization" in preflight.head) == (200, True)
+    assert allowed in preflight.head
+    assert allowed in (await lobby.get("/api/bots", listed)).head
+    assert "Allow-Origin" not in (await lobby.get("/api/bots", {"Origin": "https://x.test"})).head

@@ -3,10 +3,8 @@ import asyncio
 import pytest
 
 from support.players import invite, play_round, start_fight
-from support.virtual import settle
+from support.virtual import ELSEWHERE, HERE, settle
 from throwdown.server.net import porch
-
-ELSEWHERE = "198.51.100.7"
 
 
 async def test_a_fast_sender_is_slowed_and_loses_nothing(lobby):
@@ -217,7 +215,7 @@ async def test_long_transcripts_are_limited_by_the_rounds_in_them(lobby):
     ann, bob = await lobby.pair()
     fight = await start_fight(ann, bob, rounds=1)
     await play_round(ann, bob, fight, 1, "rock", "rock")
-    lobby.server.limits.history.count("192.0.2.1", 101_000)
+    lobby.server.limits.history.count(HERE, 101_000)
     assert (await lobby.get(f"/api/fights/{fight}")).status == 429
     assert await ann.refused("watch", fight=fight) == "rate_limited"
     assert (await lobby.get(f"/api/fights/{fight}", address=ELSEWHERE)).status == 200

@@ -23,6 +23,15 @@ from throwdown.server.players.names import generated_names, parse_name
         "<img src=x>",
         "❤\ufe0f",
         "👩\u200d🚀",
+        "卡尔·马克思",
+        "Jean·Luc",
+        "민수ㅎㅎ",
+        "محـــمد",
+        "🩷 Pink",
+        "D´Angelo",
+        "Mª José",
+        "Ann™",
+        "🏴\U000e0067\U000e0062\U000e0065\U000e006e\U000e0067\U000e007f",
     ],
 )
 def test_a_name_in_any_script_is_kept_as_typed(name):
@@ -47,6 +56,33 @@ def test_a_name_in_any_script_is_kept_as_typed(name):
 )
 def test_names_that_look_alike_are_one_name(one, other):
     assert parse_name(one).key == parse_name(other).key
+
+
+@pytest.mark.parametrize("twin", ["M\u0430ria", "\u039caria", "MARIA"])
+async def test_a_name_that_looks_like_a_taken_one_is_refused(lobby, twin):
+    await lobby.join("Maria")
+    assert await lobby.connect().refused("hello", name=twin) == "name_taken"
+    assert await (await lobby.join("María")).refused("rename", name=twin) == "name_taken"
+
+
+@pytest.mark.parametrize("old", ["M\u0430ria", "Statue"])
+async def test_a_name_from_before_it_was_ruled_out_is_kept_and_can_be_respelled(lobby, old):
+    await lobby.join("Maria")
+    token = (await lobby.join("Ann")).token
+    earlier = "UPDATE players SET name = ?, name_key = ?, name_look = NULL WHERE name = 'Ann'"
+    lobby.sql(earlier, old, old.lower())
+    await lobby.restart()
+    ann = await lobby.join(token=token)
+    assert ann.name == old
+    await ann.send("rename", name=old.upper())
+    await ann.expect("account")
+
+
+@pytest.mark.parametrize(("name", "shown"), [("a\x07", "␇"), ("a\ue000", "U+E000")])
+def test_a_refusal_shows_the_character(name, shown):
+    with pytest.raises(RefusalError) as refusal:
+        parse_name(name)
+    assert shown in refusal.value.sentence
 
 
 def test_what_cannot_be_seen_is_dropped():

@@ -3,7 +3,11 @@ import re
 import sqlite3
 import time
 
+import pytest
+
 from support.players import play_round, start_fight
+from throwdown.server.errors import StartupError
+from throwdown.server.store.admin import open_existing
 from throwdown.server.store.database import open_database
 from throwdown.server.store.transaction import ROWS
 
@@ -19,8 +23,8 @@ async def test_writes_queued_together_share_one_durable_commit(tmp_path):
     async with open_database(tmp_path / "a.db", time.time, commits.append) as db:
         await asyncio.gather(*(db.write(record(str(number))) for number in range(2500)))
         assert (await db.read_one("SELECT count(*) FROM bot_records"))[0] == 2500
-        settings = "SELECT * FROM pragma_journal_mode, pragma_synchronous"
-        assert db._writing._db.execute(settings).fetchone() == ("wal", 2)
+        settings = "SELECT * FROM pragma_journal_mode, pragma_synchronous, pragma_fullfsync"
+        assert db._writing._db.execute(settings).fetchone() == ("wal", 2, 1)
     assert len(commits) == 1
 
 
@@ -30,6 +34,35 @@ async def test_a_write_that_fails_is_undone_whole_and_spares_its_group(tmp_path)
         done = await asyncio.gather(*(db.write(*each) for each in writes), return_exceptions=True)
         assert [type(each) for each in done] == [type(None), sqlite3.IntegrityError, type(None)]
         assert [bot for (bot,) in await db.read("SELECT bot FROM bot_records")] == ["a", "c"]
+
+
+async def test_each_write_keeps_its_order_among_like_statements(tmp_path):
+    parent, child = (f"INSERT INTO {table} {ROWS}" for table in ("parents", "children"))
+    async with open_database(tmp_path / "a.db", time.time, print) as db:
+        await db.write(
+            ("CREATE TABLE parents (id PRIMARY KEY)", ()),
+            ("CREATE TABLE children (parent REFERENCES parents)", ()),
+            (parent, (1,)),
+        )
+        db._writing._db.set_trace_callback((statements := []).append)
+        await asyncio.gather(db.write((child, (1,))), db.write((parent, (2,)), (child, (2,))))
+    assert re.findall(r"INTO (\w+)", " ".join(statements)) == ["children", "parents", "children"]
+
+
+async def test_an_admin_never_checkpoints_beside_a_server(tmp_path):
+    async with open_database(path := tmp_path / "a.db", time.time, print):
+        before = path.read_bytes()
+        with open_existing(path) as admin:
+            admin.execute("CREATE TABLE ballast AS SELECT zeroblob(3000000)")
+        assert path.read_bytes() == before
+
+
+async def test_an_old_sqlite_is_refused_at_the_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 32, 3))
+    with pytest.raises(StartupError, match=r"3\.33 is the least"):
+        async with open_database(tmp_path / "a.db", time.time, print):
+            pass
+    assert [*tmp_path.iterdir()] == []
 
 
 async def test_no_statement_of_a_fight_or_a_page_scans_a_table_that_grows(lobby):

@@ -91,6 +91,20 @@ async def start_fight(ann, bob, **format_):
     return fight
 
 
+async def challenge_bot(player, bot, **format_):
+    await player.send("challenge", bot=bot, **format_)
+    return (await player.expect("fight_joined"))["fight"]
+
+
+async def throw_rocks(player, fight, rounds):
+    """The first so many rounds of a fight against a bot."""
+    for number in range(1, rounds + 1):
+        await player.expect("round_started", fight=fight, round=number)
+        await player.send("throw", fight=fight, round=number, move="rock")
+        await player.expect("revealed", fight=fight, round=number)
+        player.unread[:] = [each for each in player.unread if each.get("round") != number]
+
+
 async def play_round(ann, bob, fight, number, left, right):
     """Returns the reveal, once both have had the same one."""
     await ann.send("throw", fight=fight, round=number, move=left)

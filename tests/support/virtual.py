@@ -3,7 +3,7 @@
 import asyncio
 import json
 import sqlite3
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing, contextmanager
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from throwdown.server.store import database
 from throwdown.server.store.transaction import WritingConnection
 
 EPOCH = 1_800_000_000
+HERE, ELSEWHERE = "192.0.2.1", "198.51.100.7"
 UPGRADE = {
     "Connection": "Upgrade",
     "Upgrade": "websocket",
@@ -85,6 +86,12 @@ class Wire(asyncio.Transport):
             self.protocol.pause_writing()
         self.backlog += data
         return None
+
+    def read_on(self):
+        """The far end takes what has piled up, and reads from now on."""
+        backlog, self.backlog, self.stalled = self.backlog, b"", False
+        self.deliver(backlog)
+        self.protocol.resume_writing()
 
     def abort(self):
         if not self.closed:
@@ -245,7 +252,19 @@ class VirtualLobby:
         await self.crash()
         await self.start(**settings)
 
-    def connect(self, address="192.0.2.1", headers=None):
+    def stall(self, seconds):
+        """As SIGSTOP does: time passes, and nothing runs."""
+        loop = asyncio.get_running_loop()
+        loop.time = lambda before=loop.time: before() + seconds
+
+    @contextmanager
+    def locked(self):
+        """Another program holds the database."""
+        with closing(sqlite3.connect(self.db)) as other_program:
+            other_program.execute("BEGIN IMMEDIATE")
+            yield
+
+    def connect(self, address=HERE, headers=None):
         return Tab(self.gateway, address, headers or {})
 
     async def join(self, name=None, **fields):
@@ -254,7 +273,7 @@ class VirtualLobby:
     async def pair(self):
         return await self.join("Ann"), await self.join("Bob")
 
-    async def raw(self, request, address="192.0.2.1"):
+    async def raw(self, request, address=HERE):
         """The reply, or None if the server hung up without one."""
         received = bytearray()
         wire = Wire(self.gateway.new_connection(), address, received.extend)
@@ -264,7 +283,7 @@ class VirtualLobby:
         wire.abort()
         return Reply.parse(bytes(received)) if received else None
 
-    async def get(self, path, headers=None, address="192.0.2.1"):
+    async def get(self, path, headers=None, address=HERE):
         return await self.raw(http_request(path, headers), address)
 
     def sql(self, statement, *parameters):

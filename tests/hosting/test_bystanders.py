@@ -1,0 +1,82 @@
+"""Whatever one address repeats, everyone else's fights go on."""
+
+import asyncio
+import json
+import sys
+from pathlib import Path
+from statistics import quantiles
+from subprocess import PIPE
+from typing import get_args
+
+from hosting.crowd import Crowd
+
+from support.commands import SOAK, sized
+from support.players import challenge_bot, throw_rocks
+from throwdown.game.protocol.requests import Request
+from throwdown.server.sessions.prices import ROUTES
+
+PEST = Path(__file__).with_name("pest.py")
+TYPES = [kind.__dataclass_fields__["type"].default for kind in get_args(Request)]
+
+
+def costliest(fight, player):
+    """By request and by route, what asks most of the server. A new one must be added here."""
+    challenge = {"challenge": "0" * 20}
+    fields = {
+        "hello": {"token": player.token},
+        "challenge": {"invite": True},
+        **dict.fromkeys(("accept", "decline", "cancel", "skip_wait"), challenge),
+        "throw": {"fight": fight, "round": 1, "move": "rock"},
+        **{type_: {"fight": fight} for type_ in ("resign", "rematch", "watch", "unwatch")},
+        "emote": {"fight": fight, "emote": "gg"},
+        "presence": {"away": False},
+        "rename": {"name": "👩\u200d🚀" * 24},
+        "remember": {"on": True},
+        "draw_qr": {"text": "😀" * 400},
+        **{type_: {} for type_ in ("watch_lobby", "forget", "delete_account", "ping")},
+    }
+    paths = {
+        "metrics": "/metrics",
+        "fights": f"/api/fights/{fight}",
+        "invites": "/api/invites/0000000000",
+        "players": f"/api/players/{player.id}/fights",
+        **{route: f"/api/{route}" for route in ("bots", "leaderboard", "tells")},
+    }
+    for type_ in TYPES:
+        first = [] if type_ == "hello" else [{"type": "hello"}]
+        yield type_, {"first": first, "repeat": {"type": type_, **fields[type_]}}
+    for path in (*(paths[route] for route in ROUTES), "/", "/healthz"):
+        yield path, {"path": path, "token": player.token}
+
+
+async def p99_during(crowd, seconds):
+    crowd.waits.clear()
+    await asyncio.sleep(seconds)
+    await crowd.play_on()
+    return quantiles(crowd.waits, n=100, method="inclusive")[-1]
+
+
+async def test_no_request_or_route_that_one_address_repeats_stops_a_fight(server, join):
+    server.start("--rate-limit", "0")
+    ann, rounds = await join(server.socket_url), sized(100, 1000)
+    await throw_rocks(ann, fight := await challenge_bot(ann, "dice", rounds=rounds), rounds)
+    await ann.expect("fight_ended")
+    server.stop()
+
+    server.start("--trusted-proxies", "127.0.0.1", "--round-clock", str(sized(10, 3)))
+    async with Crowd(server, 10, rounds=20, think=0.05).playing() as crowd:
+        quiet, p99s = await p99_during(crowd, sized(0, 10)), {}
+        for number, (name, plan) in enumerate(costliest(fight, ann), 1):
+            command = (PEST, server.port, f"192.0.2.{number}", sized(10, 190))
+            pest = await asyncio.create_subprocess_exec(
+                sys.executable, "-IS", *map(str, command), stdin=PIPE, stdout=PIPE
+            )
+            pest.stdin.write(f"{json.dumps(plan)}\n".encode())
+            assert await pest.stdout.readline() == b"answered\n"
+            p99s[name] = await p99_during(crowd, sized(0.1, 8))
+            received, _ = await pest.communicate(b"\n")
+            print(f"{name[:20]:20} p99 {p99s[name] * 1000:5.1f} ms {int(received) / 1e6:6.1f} MB")
+        await crowd.finish()
+    print(f"quiet: p99 {quiet * 1000:.1f} ms")
+    # Only the soak can expect a quiet machine.
+    assert not SOAK or max(p99s.values()) < quiet + 0.05
