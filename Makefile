@@ -57,7 +57,7 @@ image-test: .venv/dev.stamp
 	CI=1 $(BIN)/pytest tests/hosting/image.py --timeout 1800 --capture no $(ARGS)
 
 soak: .venv/dev.stamp
-	CI=1 SOAK=1 $(BIN)/pytest --timeout 7200 --capture no --verbose $(ARGS) \
+	CI=1 SOAK=1 $(BIN)/pytest --timeout 1800 --capture no --verbose $(ARGS) \
 		tests/hosting/test_faults.py tests/hosting/test_unruly_clients.py tests/hosting/full_lobby.py \
 		tests/hosting/test_bystanders.py tests/hosting/test_proxies.py::test_a_quiet_socket_outlives_the_proxys_timeout
 

@@ -7,8 +7,6 @@ from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-# Each was exported by the first release, under the name of a message or of another class.
-RELEASED_NAMESAKES = set()
 
 
 def nodes_in(*folders):
@@ -21,7 +19,7 @@ def nodes_in(*folders):
 def test_no_two_classes_share_a_name():
     places = defaultdict(list)
     for path, node in nodes_in("bots", "cli", "client", "game", "server"):
-        if isinstance(node, ast.ClassDef) and node.name not in RELEASED_NAMESAKES:
+        if isinstance(node, ast.ClassDef):
             places[node.name].append(str(path))
     assert {name: paths for name, paths in places.items() if len(paths) > 1} == {}
 

@@ -44,12 +44,14 @@ async def kill_while_starting(server, after):
         await process.wait()
 
 
-async def test_kill_9_loses_nothing_that_was_shown_and_every_fight_resumes(server, tmp_path):
-    crowd, chance = Crowd(server, sized(20, 50), rounds=12), Random(9)
+# The whole database is checked after each kill, so the soak takes a new one for each hundred.
+@pytest.mark.parametrize("seed", range(sized(1, 10)))
+async def test_kill_9_loses_nothing_that_was_shown_and_every_fight_resumes(server, tmp_path, seed):
+    crowd, chance = Crowd(server, sized(20, 50), rounds=12), Random(seed)
     undecided = """SELECT id, player0, player1 FROM fights WHERE reason IS NULL
                    AND fights.rounds > (SELECT count(*) FROM rounds WHERE fight = number)
                        + (SELECT count(*) FROM new_rounds WHERE fight_id = id)"""
-    live, resumed, kills = [], 0, sized(4, 1000)
+    live, resumed, kills = [], 0, sized(4, 100)
     for life in range(kills + 1):
         if life % 5 == 0:
             await kill_while_starting(server, after=chance.uniform(0, 0.02))
