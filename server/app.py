@@ -13,7 +13,7 @@ from .lobby.board import ChallengeBoard
 from .lobby.listing import Listing
 from .lobby.matchmaker import Matchmaker
 from .lobby.roll import Roll
-from .net.api import Api
+from .net.api import JsonRoutes
 from .net.gateway import Gateway
 from .net.interfaces import lan_addresses
 from .net.listener import accept_all, listen
@@ -26,7 +26,7 @@ from .sessions.challenging import Challenging
 from .sessions.dispatcher import Dispatcher
 from .sessions.fighting import Fighting
 from .sessions.greeting import Greeting
-from .sessions.limits import Limits
+from .sessions.limits import RateLimits
 from .sessions.own_account import OwnAccount
 from .sessions.qr_codes import QrCodes
 from .sessions.watching import Watching
@@ -55,7 +55,7 @@ class Server:
         attendance = Attendance(accounts, online, roll, board, matchmaker, fights)
         self.listing = Listing(online, roll, board, fights)
 
-        self.limits = limits = Limits(settings.rate_limit, settings.password)
+        self.limits = limits = RateLimits(settings.rate_limit, settings.password)
         challenging = Challenging(online, roll, board, matchmaker, store.fights, limits)
         fights.begun.listen(challenging.count_fight)
         features = [
@@ -68,7 +68,9 @@ class Server:
         ]
         dispatcher = Dispatcher(features, accounts, limits)
 
-        api = Api(store.standings, store.fights, accounts, online, fights, challenging, limits)
+        api = JsonRoutes(
+            store.standings, store.fights, accounts, online, fights, challenging, limits
+        )
         routes = Routes(settings, api, limits, lambda: store.fault, metrics.as_text)
         self.gateway = gateway = Gateway(settings, routes, dispatcher, limits, tasks, clock)
 

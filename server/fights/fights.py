@@ -36,7 +36,7 @@ ABSENCE_FROM_PERSON = 5 * 60
 ABSENCE_FROM_BOT = 20 * 60
 
 
-class Terms(NamedTuple):
+class FightTerms(NamedTuple):
     """What the lobby asks for. With a `bot` there is one player, and otherwise two."""
 
     players: Sequence[str]
@@ -91,7 +91,7 @@ class Fights:
     def rounds_revealed(self) -> int:
         return self._venue.rounds_revealed
 
-    def start(self, terms: Terms, calling_off: Sequence[str] = ()) -> str:
+    def start(self, terms: FightTerms, calling_off: Sequence[str] = ()) -> str:
         """Returns its id at once. Its players, who must be online, hear of it once it is stored.
 
         `calling_off` are their fights against bots, which are stopped first.

@@ -12,7 +12,7 @@ from ...bots.registry import FALLBACK, ROSTER
 from ...game.protocol.messages import ChallengeClosed
 from ...game.scoring import Format
 from ..errors import RefusalError
-from ..fights.fights import Fights, Terms
+from ..fights.fights import Fights, FightTerms
 from ..ids import new_id, new_invite_code
 from ..players.online import OnlinePlayers
 from ..settings import Settings
@@ -82,7 +82,7 @@ class Matchmaker:
         if self._settings.rate_limit:
             self._bot_seats.require_room(name, player)
         listed, follows = (rematch.listed, rematch.fight) if rematch else (True, None)
-        self._begin(Terms([player], name, format_, listed, rematch=follows))
+        self._begin(FightTerms([player], name, format_, listed, rematch=follows))
 
     def invite(self, player: str, format_: Format) -> Coroutine[Any, Any, None]:
         """Await the result to have it stored and shown."""
@@ -160,7 +160,7 @@ class Matchmaker:
 
     def _seat_watcher(self, challenge: Challenge) -> None:
         self.fallbacks += 1
-        terms = Terms([challenge.by.id], FALLBACK, challenge.format, challenge.listed)
+        terms = FightTerms([challenge.by.id], FALLBACK, challenge.format, challenge.listed)
         if challenge.kind == "invite":
             self._begin(terms)  # friends read links late, so the invite outlives this fight
             return
@@ -172,9 +172,11 @@ class Matchmaker:
     def _start(self, challenge: Challenge, accepter: str) -> None:
         self._board.take(challenge)
         players, listed = [challenge.by.id, accepter], challenge.listed
-        self._begin(Terms(players, None, challenge.format, listed, challenge.id, challenge.rematch))
+        self._begin(
+            FightTerms(players, None, challenge.format, listed, challenge.id, challenge.rematch)
+        )
 
-    def _begin(self, terms: Terms) -> None:
+    def _begin(self, terms: FightTerms) -> None:
         for player in terms.players:
             self._board.stop_waiting(player)
         self._fights.start(terms, calling_off=self._fights_of(terms.players))

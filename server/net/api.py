@@ -10,7 +10,7 @@ from ..ids import read_invite_code
 from ..players.accounts import Accounts
 from ..players.online import OnlinePlayers
 from ..sessions.challenging import Challenging
-from ..sessions.limits import Limits
+from ..sessions.limits import RateLimits
 from ..store.fights import FightStore
 from ..store.standings import Json, Standings
 from ..turns import Turns
@@ -29,7 +29,7 @@ _BOTS = [
 ]
 
 
-class Api:
+class JsonRoutes:
     def __init__(
         self,
         standings: Standings,
@@ -38,7 +38,7 @@ class Api:
         online: OnlinePlayers,
         fights: Fights,
         challenging: Challenging,
-        limits: Limits,
+        limits: RateLimits,
     ) -> None:
         self._standings = standings
         self._past_fights = past_fights

@@ -14,7 +14,7 @@ from ..clock import ListeningClock, Timer
 from ..errors import RefusalError
 from ..sessions.dispatcher import Dispatcher
 from ..sessions.inbox import Inbox
-from ..sessions.limits import Limits
+from ..sessions.limits import RateLimits
 from ..sessions.session import Session
 from ..settings import Settings
 from ..tasks import Tasks
@@ -41,7 +41,7 @@ class Gateway:
         settings: Settings,
         routes: Routes,
         dispatcher: Dispatcher,
-        limits: Limits,
+        limits: RateLimits,
         tasks: Tasks,
         clock: ListeningClock,
     ) -> None:

@@ -10,9 +10,9 @@ from websockets.http11 import Response
 
 from ..errors import RefusalError
 from ..sessions import prices
-from ..sessions.limits import Limits
+from ..sessions.limits import RateLimits
 from ..settings import Settings
-from .api import Api
+from .api import JsonRoutes
 from .caller import header, is_forwarded, listed_origin
 from .page import read_page
 from .requests import HttpRequest
@@ -28,8 +28,8 @@ class Routes:
     def __init__(
         self,
         settings: Settings,
-        api: Api,
-        limits: Limits,
+        api: JsonRoutes,
+        limits: RateLimits,
         fault: Callable[[], str | None],
         metrics: Callable[[], bytes],
     ) -> None:

@@ -6,7 +6,7 @@ from itertools import count
 from ..lobby.attendance import Attendance
 from ..players.accounts import Accounts
 from ..players.online import OnlinePlayers
-from ..sessions.limits import Limits
+from ..sessions.limits import RateLimits
 from ..store.store import Store
 from ..tasks import Tasks
 
@@ -20,7 +20,7 @@ class Chores:
         accounts: Accounts,
         online: OnlinePlayers,
         attendance: Attendance,
-        limits: Limits,
+        limits: RateLimits,
     ) -> None:
         self._store = store
         self._accounts = accounts

@@ -11,7 +11,7 @@ from ..lobby.roll import Roll
 from ..players.names import name_key
 from ..players.online import OnlinePlayers
 from ..store.fights import FightStore, Pairing
-from .limits import Limits
+from .limits import RateLimits
 from .session import Feature, Handlers, Pending, Session
 
 
@@ -23,7 +23,7 @@ class Challenging(Feature):
         board: ChallengeBoard,
         matchmaker: Matchmaker,
         past_fights: FightStore,
-        limits: Limits,
+        limits: RateLimits,
     ) -> None:
         self._online = online
         self._roll = roll

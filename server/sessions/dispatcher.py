@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ...game.protocol.requests import Hello, Ping, Request
 from ..errors import RefusalError
 from ..players.accounts import Accounts
-from .limits import Limits
+from .limits import RateLimits
 from .prices import price_of
 from .session import Feature, Handlers, Pending, Session
 
@@ -14,7 +14,7 @@ from .session import Feature, Handlers, Pending, Session
 class Dispatcher:
     """`refusals` counts the errors sent, by code."""
 
-    def __init__(self, features: Sequence[Feature], accounts: Accounts, limits: Limits) -> None:
+    def __init__(self, features: Sequence[Feature], accounts: Accounts, limits: RateLimits) -> None:
         self.refusals = Counter[str]()
         self._features = features
         self._accounts = accounts

@@ -6,12 +6,14 @@ from ...game.rules import SEATS
 from ..fights.fights import Fights
 from ..lobby.roll import Roll
 from ..players.online import OnlinePlayers
-from .limits import Limits
+from .limits import RateLimits
 from .session import Feature, Handlers, Session
 
 
 class Fighting(Feature):
-    def __init__(self, online: OnlinePlayers, roll: Roll, fights: Fights, limits: Limits) -> None:
+    def __init__(
+        self, online: OnlinePlayers, roll: Roll, fights: Fights, limits: RateLimits
+    ) -> None:
         self._online = online
         self._roll = roll
         self._fights = fights

@@ -12,7 +12,7 @@ from ..players.accounts import Accounts
 from ..players.names import parse_name
 from ..players.online import OnlinePlayers
 from ..store.players import PlayerRow
-from .limits import Limits
+from .limits import RateLimits
 from .session import Feature, Handlers, Pending, Session
 
 MAX_CONNECTIONS_A_PLAYER = 20
@@ -27,7 +27,7 @@ class Greeting(Feature):
         attendance: Attendance,
         matchmaker: Matchmaker,
         fights: Fights,
-        limits: Limits,
+        limits: RateLimits,
         links: Links,
     ) -> None:
         self._accounts = accounts

@@ -53,7 +53,7 @@ class Allowance:
         self._whole_at = {key: at for key, at in self._whole_at.items() if at > now}
 
 
-class Limits:
+class RateLimits:
     """The allowances by address are sized for a whole classroom behind one router."""
 
     def __init__(self, rate_limit: float, password: str | None) -> None:

@@ -7,7 +7,7 @@ from ..fights.fights import Fights
 from ..lobby.listing import Listing
 from ..lobby.roll import Roll
 from . import prices
-from .limits import Limits
+from .limits import RateLimits
 from .session import Feature, Handlers, Session
 
 MAX_WATCHED = 20
@@ -16,7 +16,7 @@ MAX_WATCHED = 20
 class Watching(Feature):
     """A spectator stays noted after the fight's end, to hear of its rematch."""
 
-    def __init__(self, roll: Roll, listing: Listing, fights: Fights, limits: Limits) -> None:
+    def __init__(self, roll: Roll, listing: Listing, fights: Fights, limits: RateLimits) -> None:
         self._roll = roll
         self._listing = listing
         self._fights = fights
