@@ -95,8 +95,9 @@ class Client:
         """Challenge a player, a built-in bot or the holder of a link. With none, anyone."""
         return await self._send(requests.IssueChallenge(to, bot, invite or None, first_to, rounds))
 
-    async def accept(self, challenge: str) -> bool:
-        return await self._send(requests.Accept(challenge))
+    async def accept(self, challenge: str, *, leave_bot: bool = False) -> bool:
+        """`leave_bot` stops a fight against a built-in bot, with no loss, once this one starts."""
+        return await self._send(requests.Accept(challenge, leave_bot or None))
 
     async def decline(self, challenge: str) -> bool:
         return await self._send(requests.Decline(challenge))
@@ -140,6 +141,10 @@ class Client:
     async def watch_lobby(self, on: bool = True) -> bool:
         self._watching_lobby = on
         return await self._send(requests.WatchLobby(on))
+
+    async def set_away(self, away: bool) -> bool:
+        """While you are away, whoever accepts your invite waits. It lasts across a drop."""
+        return await self._connection.set_away(away)
 
     async def rename(self, name: str) -> bool:
         return await self._send(requests.Rename(name))

@@ -12,7 +12,7 @@ from websockets import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketExc
 from websockets.asyncio.client import ClientConnection, connect
 
 from ..game.protocol.messages import PROTOCOL, Delayed, Error, Message, Pong, SignedOut, Welcome
-from ..game.protocol.requests import Hello, Ping, Request
+from ..game.protocol.requests import Hello, Ping, Presence, Request
 from .address import Address
 from .codec import decode, encode
 from .errors import RefusedError, UnreachableError, unreachable
@@ -86,6 +86,11 @@ class LobbyConnection:
                 return True
         return False
 
+    async def set_away(self, away: bool) -> bool:
+        """Each later socket says so too, before the lobby can start a fight on it."""
+        self._hello = replace(self._hello, away=away or None)
+        return await self.send(Presence(away))
+
     async def ping(self, answer: Pong | ThrowAnswered) -> bool:
         """`answer` is queued in the place of its pong."""
         if self.welcome:
@@ -134,6 +139,7 @@ class LobbyConnection:
 
     async def _sign_in(self) -> tuple[ClientConnection, Welcome]:
         self._socket = socket = await self._dial()
+        away = self._hello.away
         try:
             welcome, rest = await self._greet(socket)
             self._hello = replace(self._hello, token=welcome.token)
@@ -142,6 +148,8 @@ class LobbyConnection:
             await socket.close()
             raise
         self.welcome = welcome
+        if away != self._hello.away:
+            await self.set_away(bool(self._hello.away))
         return socket, welcome
 
     async def _dial(self) -> ClientConnection:

@@ -24,6 +24,7 @@ class FightView:
         self.checks: dict[int, Check] = {}
         self.reaction: BotReacted | None = None
         self.result: FightEnded | None = None
+        self.rematch: str | None = None
         self._seals = RoundSeals(self.seat)
         self._open = False
         self._deadline: float | None = None

@@ -3,7 +3,7 @@
 import asyncio
 
 from ..game.events import FightEnded, Revealed, RoundStarted, Sealed
-from ..game.protocol.messages import BotReacted, FightJoined
+from ..game.protocol.messages import BotReacted, FightersChanged, FightJoined, Rematched
 from ..game.rules import SEATS, Move, Seat
 from ..game.seals import seal_of
 from ..game.transcript import Round
@@ -13,7 +13,16 @@ from .score_check import ScoreCheck
 from .seal_check import RoundSeals
 from .unknown import are_known
 
-FightMessage = FightJoined | RoundStarted | Sealed | Revealed | BotReacted | FightEnded
+FightMessage = (
+    FightJoined
+    | RoundStarted
+    | Sealed
+    | Revealed
+    | BotReacted
+    | FightEnded
+    | FightersChanged
+    | Rematched
+)
 
 
 class TrackedFight(FightView):
@@ -61,6 +70,10 @@ class TrackedFight(FightView):
                 return self._reveal(message)
             case BotReacted() if message.seat in SEATS:
                 self.reaction = message
+            case FightersChanged():
+                self.fighters = message.fighters
+            case Rematched():
+                self.rematch = message.rematch
             case FightEnded():
                 self.result, self.score, self._open = message, message.score, False
                 if self._rules.decided or not self._may_be_pruned:

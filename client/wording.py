@@ -19,6 +19,7 @@ from ..game.scoring import FixedRounds
 from .fight_view import FightView
 
 RECONNECTING = "The connection was lost. Reconnecting..."
+DELAYED = "The lobby is waiting on its database. Nothing is lost."
 RECONNECTED = "Connected again."
 ALREADY_FIGHTING = "You are already in a fight, which goes on."
 LOCAL_ONLY = "The link works on this machine only. The host can serve with --host 0.0.0.0."
@@ -166,11 +167,13 @@ def challenged(challenge: Challenged) -> str:
 
 def held(hold: ChallengeHeld, me: PlayerInfo) -> str:
     if hold.by.id == me.id:
-        return f"{hold.accepter.name} took your invite, and is waiting for this fight to end."
+        return f"{hold.accepter.name} took your invite, and is waiting for you."
     return f"Waiting for {hold.by.name}, who is away or in another fight."
 
 
 def closed(challenge: ChallengeClosed, to: PlayerInfo | None = None) -> str:
+    if challenge.left:
+        return f"{to.name if to else 'Your opponent'} has left."
     if to and challenge.reason == "declined":
         return f"{to.name} declined."
     how = "has expired" if challenge.reason == "expired" else f"was {challenge.reason}"

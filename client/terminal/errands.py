@@ -55,7 +55,9 @@ class Errands:
             case Pong() if self._open:
                 if then := self._open.popleft().then:
                     then()
-            case Error() if self._open and self._open[0].wish and event.request != "throw":
+            case Error() if (
+                self._open and self._open[0].wish and event.request not in ("throw", None)
+            ):
                 self._open[0].then = None
             case Delayed():
                 self._delayed_until = asyncio.get_running_loop().time() + _DELAY_SECONDS

@@ -40,6 +40,8 @@ class FightScreen(GameScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(m[0], f"throw('{m}')", m.title()) for m in Move),
         Binding("a", "rematch", "Rematch"),
+        Binding("a", "watch_rematch", "Watch the rematch"),
+        Binding("a", "leave_bot", "Accept"),
         Binding("backspace", "take_back", show=False),
         Binding("1", "emote('wave')", "Emote", key_display="1-6"),
         *(
@@ -64,6 +66,14 @@ class FightScreen(GameScreen):
     @property
     def _playing(self) -> bool:
         return self.fight is self.client.fight and not self.fight.result
+
+    @property
+    def _person_waiting(self) -> str | None:
+        """The challenge for which the player may leave this fight, if it is against a bot."""
+        opponent = self.fight.fighters[wording.sides(self.fight)[1]]
+        waiting = self.state.hold or self.state.offer
+        built_in = opponent.bot and opponent.id is None
+        return waiting.challenge if waiting and built_in and self._playing else None
 
     def compose(self) -> ComposeResult:
         near, far = wording.sides(self.fight)
@@ -113,6 +123,8 @@ class FightScreen(GameScreen):
             "resign": self._playing,
             "leave": not self._playing,
             "rematch": mine and not self._playing,
+            "watch_rematch": not mine and self.fight.rematch is not None,
+            "leave_bot": self._person_waiting is not None,
             "emote": mine and self.state.place is not None,
         }
 
@@ -129,6 +141,17 @@ class FightScreen(GameScreen):
 
     async def action_rematch(self) -> None:
         await self.request("have a rematch", self.client.rematch())
+
+    async def action_watch_rematch(self) -> None:
+        if self.fight.rematch:
+            await self.request("watch the rematch", self.client.watch(self.fight.rematch))
+
+    def action_leave_bot(self) -> None:
+        if challenge := self._person_waiting:
+            self.ask(
+                Confirm("Leave the bot, and fight whoever is waiting? It is no loss."),
+                lambda _: self.request("accept", self.client.accept(challenge, leave_bot=True)),
+            )
 
     async def action_emote(self, emote: Emote) -> None:
         await self.request("send an emote", self.client.emote(emote))
@@ -263,9 +286,11 @@ class FightScreen(GameScreen):
         if (held := self._early.held) and self._playing:
             more = f" and {len(held) - 1} more" if len(held) > 1 else ""
             return f"Next: {held[0]}{more}. Backspace takes back."
-        offer = self.state.offer
-        is_rematch = offer and offer.rematch == self.fight.id
-        return self.state.news("Press A." if is_rematch else "Answer in the lobby.")
+        if self.fight.rematch and self.fight is not self.client.fight:
+            return "They are having a rematch. Press A to watch."
+        offer = None if self.state.hold else self.state.offer
+        answerable = self._person_waiting or (offer and offer.rematch == self.fight.id)
+        return self.state.news("Press A." if answerable else "")
 
     def _draw_plot(self) -> Content:
         near, far = wording.sides(self.fight)

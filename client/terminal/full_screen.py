@@ -64,6 +64,7 @@ class FullScreenGame(App[None]):
         self._told: dict[str, float] = {}
         self._typed_at = 0.0
         self._ended_at = 0.0
+        self._lobby_knows_presence = state.place is not None
         state.tell = self._tell
         self.register_theme(_THEME)
         self.theme = _THEME.name
@@ -75,6 +76,7 @@ class FullScreenGame(App[None]):
         for note in self._notes:
             self._tell(note, "warning")
         self.run_worker(self._listen())
+        self.watch(self, "app_focus", self._say_whether_away, init=False)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
@@ -101,6 +103,11 @@ class FullScreenGame(App[None]):
     @property
     def _fight_screen(self) -> FightScreen | None:
         return next((shown for shown in self.screen_stack if isinstance(shown, FightScreen)), None)
+
+    async def _say_whether_away(self, focused: bool) -> None:
+        """Sending an invite means going to another window, where a round clock can't be seen."""
+        if self._lobby_knows_presence:
+            await self.state.client.set_away(not focused)
 
     async def _listen(self) -> None:
         client = self.state.client
@@ -137,6 +144,11 @@ class FullScreenGame(App[None]):
                     await self.pop_screen()  # There is nothing left to resign.
             case messages.Challenged() | messages.ChallengeHeld() | SealMismatch():
                 self.bell()
+            # These two come from a lobby of version 1.0.0, which has no presence and no leave_bot.
+            case messages.Error(code="bad_message", request=None):
+                self._lobby_knows_presence = False
+            case messages.Error(code="own_challenge") if client.fight and not client.fight.result:
+                self._tell("In this lobby you must finish or resign first.", "warning")
             # A throw that just missed the clock needs no more than the reveal.
             case messages.Error() if event.code != "wrong_round":
                 self._tell(event.message, "warning")

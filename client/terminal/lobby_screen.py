@@ -274,6 +274,8 @@ class LobbyScreen(GameScreen):
         state, lines = self.state, list[Content]()
         if state.hold:
             lines.append(styled(wording.held(state.hold, self.client.player), "bold $warning"))
+            if state.hold.by.id == self.client.player.id:
+                lines.append(styled("The fight starts when you come back to this window."))
         elif wait := state.wait:
             lines.append(styled(wording.waiting(wait.opened, wait.seconds_left), "bold $warning"))
             if wait.opened.link:

@@ -32,6 +32,7 @@ class PlainGame:
         self._read = read
         self._say = say
         self._online = online
+        self._delayed = False
         self._fight: FightView | None = None
         self._welcome: messages.Welcome | None = None
 
@@ -86,12 +87,15 @@ class PlainGame:
                 self._say(f"Rounds so far: {len(event.history)}. {_score(self._fight)}")
             case messages.Error(request="throw"):
                 self._say(event.message)
+            case messages.Delayed() if not self._delayed:
+                self._say(wording.DELAYED)
             case messages.Challenged():
                 self._say(wording.challenged(event))
             case messages.ChallengeHeld() if self._fight:
                 self._say(wording.held(event, self._client.player))
             case _:
                 pass
+        self._delayed = isinstance(event, messages.Delayed)
         if self._fight:
             if getattr(event, "fight", None) == self._fight.id:
                 self._narrate(self._fight, event)

@@ -92,4 +92,4 @@ class ReportScreen(GameScreen):
         self._text.update(Content("\n").join(styled(text, _STYLES[kind]) for text, kind in lines))
 
     def _draw_news(self) -> Content:
-        return styled(self.state.news("Answer in the lobby."), "bold $warning")
+        return styled(self.state.news(), "bold $warning")

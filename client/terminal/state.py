@@ -76,12 +76,12 @@ class GameState:
         """The newest."""
         return next(reversed(self.incoming.values()), None)
 
-    def news(self, how_to_answer: str) -> str:
+    def news(self, how_to_answer: str = "") -> str:
         """Who is waiting on whom, in one line."""
         if self.hold:
-            return wording.held(self.hold, self.client.player)
+            return f"{wording.held(self.hold, self.client.player)} {how_to_answer}".strip()
         if self.offer:
-            return f"{wording.challenged(self.offer)} {how_to_answer}"
+            return f"{wording.challenged(self.offer)} {how_to_answer or 'Answer in the lobby.'}"
         if (wait := self.wait) and wait.opened.to:
             return f"Waiting for {wait.opened.to.name}."
         return ""

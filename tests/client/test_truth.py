@@ -7,11 +7,12 @@ import pytest
 from websockets.asyncio.server import serve
 
 from support.terminal import terminal
-from throwdown.client import Client, ClientError
+from throwdown.client import Client, ClientError, Disconnected
 from throwdown.client import messages as m
 from throwdown.client.address import parse_address
 from throwdown.client.fetch import Api
 from throwdown.client.identity import TokenFile
+from throwdown.client.opening import Opening
 from throwdown.client.sign_in import Login, sign_in
 
 BOB = m.PlayerInfo("B", "Bob")
@@ -155,3 +156,67 @@ async def test_ranks_record_and_tells_are_on_screen_and_in_plain_lines(server, u
         run, "play", server.url, f"--token={bea.token}", "--show", "record"
     )
     assert shown.lines[-1].endswith("Ann      first to 2  Lost 1-0, you resigned")
+
+
+async def test_an_invite_is_held_while_the_window_has_no_focus(server, until):
+    server.start()
+    async with terminal(server.url) as ann, Client(server.url, name="Bea") as bea:
+        await ann.sees("Invite a friend")
+        await ann.press("down", "enter")
+        await ann.sees("#/invite/")
+        ann.type("\x1b[O")
+        await ann.press()
+        await ann.game.state.errands.once_caught_up((heard := asyncio.Event()).set)
+        await heard.wait()
+        await bea.accept(ann.screen.partition("#/invite/")[2].split()[0])
+        await ann.sees("Bea took your invite")
+        ann.type("\x1b[I")
+        await ann.sees("Your move")
+
+
+async def test_a_bot_is_left_for_a_person_with_no_loss_and_their_new_name_shows(server):
+    server.start()
+    opening = Opening("bot", m.FirstTo(3), "statue")
+    async with terminal(server.url, opening) as ann, Client(server.url, name="Bea") as bea:
+        await ann.sees("Your move")
+        await bea.challenge(to="Ann")
+        await ann.sees("Bea challenges you, first to 3. Press A.")
+        await ann.press("a", "y")
+        await ann.is_told("You stopped at 0-0. It is no win and no loss.")
+        await bea.rename("Cy")
+        await ann.sees("Cy", "Your move")
+
+
+async def test_a_spectator_is_offered_the_rematch(server, until):
+    server.start()
+    async with Client(server.url, name="Bea") as bea:
+        await bea.challenge(bot="statue", first_to=1)
+        await until(bea, m.RoundStarted)
+        async with terminal(server.url, Opening("watch", m.FirstTo(1), bea.fight.id)) as ann:
+            await ann.sees("Watching")
+            await bea.throw("rock")
+            await until(bea, m.FightEnded)
+            await bea.rematch()
+            await ann.sees("statue won 1-0", "Press A to watch")
+            await ann.press("a")
+            await ann.sees("Watching")
+
+
+async def test_being_away_lasts_across_a_drop(scripted, until):
+    async with Client(scripted.url) as client:
+        await client.set_away(True)
+        scripted.drop()
+        await until(client, Disconnected)
+        await until(client, m.Welcome)
+    assert [hello.get("away") for hello in scripted.hellos] == [None, True]
+
+
+async def test_an_opponent_who_left_is_named_and_an_old_lobbys_complaint_is_not_shown(scripted):
+    async with terminal(scripted.url, bots=[]) as ann:
+        await scripted.say(
+            m.Error("bad_message", "There is no such request as presence."),
+            m.ChallengeOpened("C", 60, "direct", m.FirstTo(1), BOB),
+            m.ChallengeClosed("C", "expired", left=True),
+        )
+        await ann.is_told("Bob")
+        assert ann.notices == ["Bob has left."]
