@@ -63,10 +63,13 @@ def compare_cpu(folder: str, cores: list[int]) -> None:
 
 def compare_cores(folder: str, cores: list[int]) -> None:
     agents = write_agents(folder, 12)
-    one, _, table = arena(agents, 5, cores[:1])
-    two, _, same_table = arena(agents, 5, cores[:2])
-    assert table == same_table, "the cores changed the standings"
+    runs = [arena(agents, 5, cores[:count]) for _ in range(REPEATS) for count in (1, 2)]
+    walls, cpus, tables = zip(*runs, strict=True)
+    assert all(table == tables[0] for table in tables), "the cores changed the standings"
+    one, two = median(walls[::2]), median(walls[1::2])
     print(f"12 entrants: {two:.1f} s on two cores, {one:.1f} s on one: {two / one:.3f}x")
+    # On a quiet machine, one core's CPU is its wall time.
+    print(f"CPU: {median(cpus[1::2]):.1f} s on two cores, {median(cpus[::2]):.1f} s on one")
 
 
 if __name__ == "__main__":
