@@ -9,6 +9,7 @@ from ..fights.fights import Fights
 from ..ids import read_invite_code
 from ..players.accounts import Accounts
 from ..players.online import OnlinePlayers
+from ..players.ratings import Skill
 from ..sessions.challenging import Challenging
 from ..sessions.limits import RateLimits
 from ..store.fights import FightStore
@@ -74,14 +75,21 @@ class JsonRoutes:
                 return await self._invite(code, request, address)
             case ["leaderboard"]:
                 return await self._leaderboard(await self._caller(request))
+            case ["me"]:
+                if (caller := await self._caller(request)) is None:
+                    raise RefusalError("bad_token")
+                return await self._profile(caller)
             case ["players", player]:
-                profile = _found(await self._standings.profile(player))
-                return profile | {"online": player in self._online}
+                return await self._profile(player)
             case ["players", player, "fights"]:
                 own = await self._caller(request) == player
                 return _found(await self._standings.history(player, _before(request), own=own))
             case _:
                 raise RefusalError("not_found.page")
+
+    async def _profile(self, player: str) -> Json:
+        profile = _found(await self._standings.profile(player))
+        return profile | {"online": player in self._online, "starting_rating": Skill().rating}
 
     async def _invite(self, code: str, request: HttpRequest, address: str) -> Json:
         try:
@@ -108,6 +116,7 @@ class JsonRoutes:
             "players": await standings.leaders(programs=False),
             "total": await standings.count_rated(programs=False),
             "programs": await standings.leaders(programs=True),
+            "programs_total": await standings.count_rated(programs=True),
             "you": caller and await standings.place_of(caller),
             "bots": await standings.bot_records(ROSTER),
         }

@@ -38,6 +38,7 @@ ROUTES = {
     "invites": 5,
     "bots": 5,
     "leaderboard": 20,
+    "me": 20,
     "players": 20,
     "tells": 20,
 }

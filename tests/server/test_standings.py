@@ -29,6 +29,17 @@ async def test_ratings_records_and_head_to_head_follow_the_results(lobby):
     assert leaders[0] == {"id": ann.id, "name": "Ann", "rating": rating, **record}
 
 
+async def test_a_token_finds_its_own_profile_and_programs_are_counted_apart(lobby):
+    hal, marvin = [await lobby.join(name, bot=True) for name in ("Hal", "Marvin")]
+    ended = await one_round_fight(hal, marvin, "rock", "scissors")
+    own = (await lobby.get("/api/me", {"Throwdown-Token": hal.token})).json
+    assert own == (await lobby.get(f"/api/players/{hal.id}")).json
+    assert own["starting_rating"] == ended["ratings"][0]["before"]
+    assert (await lobby.get("/api/me", {"Throwdown-Token": "0"})).json["code"] == "bad_token"
+    leaderboard = (await lobby.get("/api/leaderboard")).json
+    assert (leaderboard["total"], leaderboard["programs_total"]) == (0, 2)
+
+
 async def test_a_fight_is_unrated_unless_two_people_both_threw(lobby):
     ann, bob = await lobby.pair()
     fight = await start_fight(ann, bob, first_to=1)
