@@ -4,19 +4,20 @@ import { drawWith, redraw } from "./device/redraw.js";
 import { unlockSound } from "./device/sound.js";
 import { draw } from "./screens/frame/draw.js";
 import { followOtherTabs } from "./state/account.js";
+import { dismissReports } from "./state/notices.js";
 import { readRoute } from "./state/route.js";
 import { comeBack, follow, startSession } from "./state/session.js";
-import { noteTap, throwByKey } from "./state/throwing.js";
+import { pressKey } from "./state/throwing.js";
 import { wake } from "./wire/connection.js";
 import { loadWords } from "./words/words.js";
 
 await loadWords();
 
+addEventListener("hashchange", dismissReports);
 addEventListener("hashchange", readRoute);
 addEventListener("online", wake);
 addEventListener("pageshow", wake);
-addEventListener("click", noteTap);
-addEventListener("keydown", throwByKey);
+addEventListener("keydown", pressKey);
 for (const gesture of ["click", "keydown"]) addEventListener(gesture, unlockSound, true);
 addEventListener("storage", () => {
   followOtherTabs();
@@ -27,6 +28,7 @@ document.addEventListener("visibilitychange", () => {
   redraw();
 });
 
+history.scrollRestoration = "manual";
 readRoute();
 startSession();
 drawWith(() => {

@@ -12,7 +12,9 @@ class Relay:
         self.drops_upgrade = False
         # While stalled, sockets stay open and whatever they carry is lost.
         self.stalled = False
-        self.bytes_served = 0
+        # Seconds, each way.
+        self.latency = 0
+        self.bytes_served = self.sockets_dialled = 0
         self._upstream_port = upstream_port
         self._tasks = set()
 
@@ -36,6 +38,7 @@ class Relay:
         with contextlib.closing(to_browser):
             head = await from_browser.readuntil(b"\r\n\r\n")
             head, found = re.subn(rb"^GET /\w+/", b"GET /", head)
+            self.sockets_dialled += head.startswith(b"GET /ws ")
             if not found or self.stalled:
                 return
             head = re.sub(rb"(?im)^connection: keep-alive\r", b"Connection: close\r", head)
@@ -54,6 +57,7 @@ class Relay:
     async def _pipe(self, reader, writer, counted=False):
         with contextlib.closing(writer):
             while data := await reader.read(65536):
+                await asyncio.sleep(self.latency)
                 if not self.stalled:
                     self.bytes_served += len(data) * counted
                     writer.write(data)

@@ -108,6 +108,15 @@ function network(tab) {
 function signals(tab) {
   const nothing = () => {};
   Object.assign(tab.window, {
+    Notification: class {
+      static permission = "default";
+      static async requestPermission() {
+        tab.window.Notification.permission = "granted";
+      }
+      constructor(text) {
+        if (tab.window.Notification.permission === "granted") tab.notifications.push(text);
+      }
+    },
     AudioContext: class {
       state = "running";
     },

@@ -146,11 +146,6 @@ export class Tab {
     this.fire(this.window, new this.window.Event("hashchange"));
   }
 
-  back() {
-    this.window.history.back();
-    return new Promise((done) => this.window.addEventListener("hashchange", () => done()));
-  }
-
   hide(hidden) {
     this.hidden = hidden;
     this.fire(this.document, new this.window.Event("visibilitychange"));
@@ -171,6 +166,18 @@ export class Tab {
     return [...this.document.querySelectorAll(selector)].map((each) => plain(each.textContent));
   }
 
+  /** The page's words and fields, without the parts that match the selector. */
+  textWithout(selector) {
+    const copy = this.document.getElementById("app").cloneNode(true);
+    for (const part of copy.querySelectorAll(selector)) part.remove();
+    for (const field of copy.querySelectorAll("input")) field.after(`[${field.value}]`);
+    return plain(copy.textContent);
+  }
+
+  attributes(selector, name) {
+    return [...this.document.querySelectorAll(selector)].map((each) => each.getAttribute(name));
+  }
+
   control(name) {
     const control = this.#find(name);
     const attributes = [...(control?.attributes ?? [])].map(({ name, value }) => [name, value]);
@@ -187,7 +194,7 @@ export class Tab {
       url: this.window.location.href,
       title: plain(this.document.title),
       notes,
-      notifications,
+      notifications: notifications.map(plain),
     };
   }
 }

@@ -66,4 +66,53 @@ async def test_missing_the_clock_is_explained(lobby, visit):
     await bob.send("throw", fight=fight, round=1, move="rock")
     await bob.expect("round_started", round=2)
     await bob.send("throw", fight=fight, round=2, move="rock")
-    await ann.sees("Out of time", "Bob wins", "You missed the clock twice in a row")
+    await ann.sees("Out of time", "Miss this one too, and you lose the fight")
+    await ann.sees("Bob wins", "You missed the clock twice in a row")
+
+
+async def test_two_misses_stop_a_long_match_against_a_bot_and_say_why(lobby, visit):
+    await lobby.restart(round_clock=1)
+    ann = await visit()
+    await ann.choose_long_match(100)
+    await ann.press("Fight dice")
+    await ann.sees("Miss this one too, and the match stops")
+    await ann.sees("Stopped at 0–2", "Two rounds in a row were missed")
+
+
+async def test_each_of_100_quick_presses_on_a_slow_line_is_one_throw(visit):
+    ann = await visit()
+    await ann.choose_long_match(100)
+    await ann.press("Fight dice")
+    await ann.sees("Make your throw")
+    ann.network.latency = 0.075
+    # The result is held back, as it is while the server stores it.
+    ann.network.rewrite = lambda told: [] if told["type"] == "fight_ended" else [told]
+    keys = ("rps" * 34)[:100]
+    for key in keys:
+        ann.act("key", key)
+        await asyncio.sleep(0.07)
+    await ann.sees(" ahead, ", within=".held")
+    await ann.sees("100 of 100 rounds checked and matching, 100 of them sealed first")
+    assert "".join(each["move"][0] for each in ann.network.sent if "move" in each) == keys
+    assert ann.text(".stage-label") == "Round 100 of 100"
+
+
+async def test_an_early_throw_against_a_person_is_shown_and_can_be_taken_back(lobby, visit):
+    ann, bob = await visit(), await lobby.join("Bob")
+    fight = await ann.start_fight_with(bob)
+    await ann.press("Rock", "Scissors", "Take back", "Paper")
+    await ann.sees("You threw rock", "Next: paper")
+    await bob.send("throw", fight=fight, round=1, move="rock")
+    await ann.sees("Round 2", "You threw paper")
+
+    await ann.press("Scissors")
+    ann.network.drop()
+    await ann.sees("your early throw was not sent")
+
+
+async def test_escape_closes_the_question_about_giving_up(visit):
+    ann = await visit()
+    await ann.press("Fight dice", "Resign")
+    await ann.sees("Give up?")
+    ann.act("key", "Escape")
+    assert "Give up?" not in ann.text()

@@ -17,7 +17,8 @@ async def test_an_open_challenge_is_listed_then_fought_before_a_spectator(visit)
     await cyd.sees("You are watching live", "Round 1 of 2")
     assert not cyd.control("Rock")
     await ann.press("Paper")
-    await cyd.sees("Has thrown")
+    await cyd.sees("Ann has thrown")
+    assert "Both are choosing" not in cyd.text()
     await bob.sees("They have thrown")
     await bob.press("Rock")
     await cyd.sees("Paper covers rock", "Ann wins round 1", "The reveal matches its seals")
@@ -25,7 +26,12 @@ async def test_an_open_challenge_is_listed_then_fought_before_a_spectator(visit)
     await ann.hears("Bob: Ouch")
     await cyd.hears("Bob: Ouch")
     await bob.press("Resign", "Yes, resign")
-    await cyd.sees("Ann wins", "Bob resigned at 1–0")
+    await cyd.sees("Ann wins", "Bob resigned while trailing 0–1")
+
+    await bob.press("Rematch")
+    await ann.press("Accept rematch")
+    await cyd.press("Watch the rematch")
+    await cyd.sees("You are watching live", "Round 1 of 2")
 
 
 async def test_a_challenge_calls_by_title_and_sound_unless_muted(lobby, visit):
@@ -41,6 +47,7 @@ async def test_a_challenge_calls_by_title_and_sound_unless_muted(lobby, visit):
     await ann.press("Decline", "Sound")
     await bob.expect("challenge_closed", reason="declined")
     await bob.send("challenge", to="Ann")
+    await ann.sees("Bob challenges you, first to 3")
     await ann.press("Accept")
     await ann.until(lambda: "Fight! vs Bob" in ann.title, "no call in the title")
     assert ann.notes_played == notes
@@ -94,13 +101,24 @@ async def test_your_own_invite_opens_as_yours_and_dead_links_name_a_cause(visit)
     await ann.press("Cancel invite")
     await ann.sees("Your name")
     ann.go(link)
-    await ann.sees("This invite is over", "used, cancelled or left too long")
+    await ann.sees("No invite has this code", "If you typed it, check it")
 
     for path, title in [("fight/0", "fight"), ("player/0", "player"), ("constructor", "page")]:
         ann.go(path)
         await ann.sees(f"No such {title}", "cut short")
     await ann.press("Back to the lobby")
     assert ann.control("Play")
+
+
+async def test_two_who_press_play_for_different_lengths_are_offered_each_other(visit):
+    ann, bob = await visit("Ann"), await visit("Bob")
+    await ann.choose_long_match(10)
+    await ann.press("Play")
+    await bob.press("Play")
+    await ann.sees("Bob is looking too, for first to 3")
+    await bob.sees("Ann is looking too, for 10 rounds")
+    await bob.press("Accept")
+    await ann.sees("Ann vs Bob", "Round 1 of 10")
 
 
 async def test_a_link_that_others_cannot_reach_says_so(device):

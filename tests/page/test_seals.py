@@ -1,7 +1,10 @@
 """The page against a server that lies."""
 
+import asyncio
+
 import pytest
 
+from page.visitor import code_of
 from throwdown.game.rules import Move, round_winner
 from throwdown.game.seals import seal_of
 
@@ -98,3 +101,34 @@ async def test_sealed_before_you_threw_is_said_only_when_it_was(lobby, visit):
     await other_tab.sees("Round 3 is a tie", "Sealed before you threw")
     await ann.sees("Round 3 is a tie", "The reveal matches its seals")
     await ann.sees("3 of 3 rounds checked and matching, 1 of them sealed first")
+
+
+@pytest.mark.parametrize("opponent", ["has thrown", "is choosing"])
+async def test_two_tabs_that_throw_at_once_raise_no_alarm(lobby, visit, opponent):
+    ann, bob = await visit(), await lobby.join("Bob")
+    fight = await ann.start_fight_with(bob)
+    other_tab = ann.new_tab().open()
+    await other_tab.sees("Make your throw")
+    if opponent == "has thrown":
+        await bob.send("throw", fight=fight, round=1, move="scissors")
+    ann.network.latency = other_tab.network.latency = 0.075
+    ann.act("key", "r")
+    await asyncio.sleep(0.1)
+    other_tab.act("key", "p")
+    await other_tab.sees("one from another tab or device came first")
+    await bob.send("throw", fight=fight, round=1, move="scissors")
+    await asyncio.sleep(1)
+    await other_tab.sees_score("1–0")
+    assert ann.texts(".alarm") == other_tab.texts(".alarm") == []
+
+
+async def test_the_tally_and_an_alarm_outlast_a_reload(lobby, visit):
+    ann, bob = await visit(), await lobby.join("Bob")
+    await rock_against_sealed_scissors(ann, bob)
+    await ann.sees("Round 2")
+    ann.network.rewrite = lambda told: [told | {"score": [0, 2]} if "salts" in told else told]
+    await ann.press("Rock")
+    await bob.send("throw", fight=code_of(ann.url), round=2, move="rock")
+    await ann.sees("The score is false!")
+    ann.reload()
+    await ann.sees("The score is false!", "2 of 2 rounds checked and matching")

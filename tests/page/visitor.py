@@ -18,6 +18,10 @@ async def until(is_so, complain):
         waited, pause = waited + pause, min(pause * 2, 0.25)
 
 
+def code_of(link):
+    return link.rsplit("/", 1)[1]
+
+
 class Visitor:
     """One tab. Those that share a `device` share its storage."""
 
@@ -66,6 +70,10 @@ class Visitor:
     def notes_played(self):
         return self.act("status")["notes"]
 
+    @property
+    def notifications(self):
+        return self.act("status")["notifications"]
+
     def texts(self, selector):
         return self.act("texts", selector)
 
@@ -113,6 +121,11 @@ class Visitor:
     async def is_called(self, name):
         await self.until(lambda: self.value("Your name") == name, f"not called {name}")
 
+    async def sign_in(self, token):
+        await self.open(f"carry/{token}").press("Sign in")
+        await self.sees("Your name")
+        return self
+
     async def choose_long_match(self, rounds):
         await self.press("Long match")
         await self.fill("rounds", str(rounds))
@@ -125,6 +138,6 @@ class Visitor:
 
     async def start_fight_with(self, player):
         """Invite a player who has no page, and return the fight's id."""
-        await player.send("accept", challenge=(await self.invite()).rsplit("/", 1)[1])
+        await player.send("accept", challenge=code_of(await self.invite()))
         await self.sees("Make your throw")
         return (await player.expect("round_started", round=1))["fight"]

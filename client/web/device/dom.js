@@ -33,29 +33,38 @@ export function h(selector, ...parts) {
   return new View(selector, props, /** @type {Leaf[]} */ (parts.flat()));
 }
 
-/** @type {WeakMap<Node, {slot: string, props: Props}>} */
-const drawn = new WeakMap();
+/** @typedef {Map<string, {node: Node, child: View | string}>} Drawing what a parent was given, by slot */
+
+/** @type {WeakMap<Element, Drawing>} */
+const drawings = new WeakMap();
 
 /** @param {Element} parent @param {Leaf[]} children */
 export function patch(parent, children) {
-  /** @type {Map<string | undefined, View | string>} */
-  const wanted = new Map();
-  children.forEach((child, index) => {
-    if (child instanceof View) wanted.set(`${child.selector} ${child.props.key ?? index}`, child);
-    else if (child || child === 0) wanted.set(`${index}`, `${child}`);
+  const before = drawings.get(parent) ?? new Map();
+  /** @type {Drawing} */
+  const now = new Map();
+  children.forEach((leaf, index) => {
+    if (!leaf && leaf !== 0) return;
+    const child = leaf instanceof View ? leaf : `${leaf}`;
+    const slot =
+      child instanceof View ? `${child.selector} ${child.props.key ?? index}` : `${index}:${child}`;
+    const kept = before.get(slot);
+    const node = kept?.node ?? create(child, parent);
+    if (child instanceof View) update(node, child, kept?.child.props ?? {});
+    now.set(slot, { node, child });
   });
-  const kept = new Map();
-  for (const node of [...parent.childNodes]) {
-    const slot = drawn.get(node)?.slot;
-    if (wanted.has(slot)) kept.set(slot, node);
-    else node.remove();
-  }
+  drawings.set(parent, now);
+  // A browser's translation swaps the text for nodes of its own. They stay until the words change.
+  if (`${[...before.keys()]}` !== `${[...now.keys()]}`) arrange(parent, now);
+}
+
+/** @param {Element} parent @param {Drawing} drawing */
+function arrange(parent, drawing) {
+  const nodes = new Set([...drawing.values()].map(({ node }) => node));
+  for (const node of [...parent.childNodes]) if (!nodes.has(node)) node.remove();
+  /** @type {Node | null} */
   let next = parent.firstChild;
-  for (const [slot = "", child] of wanted) {
-    const node = kept.get(slot) ?? create(child, parent);
-    if (child instanceof View) update(node, child);
-    else if (node.data !== child) node.data = child;
-    drawn.set(node, { slot, props: child instanceof View ? child.props : {} });
+  for (const node of nodes) {
     if (node === next) next = node.nextSibling;
     else parent.insertBefore(node, next);
   }
@@ -70,15 +79,14 @@ function create(child, parent) {
     : document.createElement(tag);
 }
 
-/** @param {HTMLElement} element @param {View} view */
-function update(element, { selector, props, children }) {
+/** @param {HTMLElement} element @param {View} view @param {Props} before */
+function update(element, { selector, props, children }, before) {
   props.class = [...selector.split(".").slice(1), props.class].filter(Boolean).join(" ") || null;
-  const before = drawn.get(element)?.props ?? {};
   for (const name in { ...before, ...props }) {
     const value = props[name];
     if (name === "key" || value === before[name]) continue;
     if (name.startsWith("on") || name === "value" || name === "checked") {
-      Reflect.set(element, name, value);
+      if (Reflect.get(element, name) !== value) Reflect.set(element, name, value);
     } else if (name.startsWith("--")) element.style.setProperty(name, `${value}`);
     else if (value == null || (value === false && !name.startsWith("aria-"))) {
       element.removeAttribute(name);

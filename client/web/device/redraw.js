@@ -47,4 +47,8 @@ export function secondsUntil(deadline) {
 }
 
 /** The page is redrawn when this stops being true. @param {number} deadline */
-export const isAhead = (deadline) => secondsUntil(deadline) > 0;
+export function isAhead(deadline) {
+  const left = deadline - performance.now();
+  if (left > 0) redrawIn(left);
+  return left > 0;
+}

@@ -1,57 +1,51 @@
 // Who this browser plays as, and how it signs in.
 
+import { deadlineIn, isAhead } from "../device/redraw.js";
 import { stored } from "../device/storage.js";
-import { connect, disconnect, retryLater, send } from "../wire/connection.js";
+import { connect, disconnect, isWanted, retryLater, send } from "../wire/connection.js";
 import { say } from "../words/words.js";
-import { forgetAnswers, whyFailed } from "./answers.js";
+import { refreshAnswers, whyFailed } from "./answers.js";
 import { ask } from "./asking.js";
-import { notify } from "./notices.js";
+import { notify, report } from "./notices.js";
 import { go } from "./route.js";
 import { state } from "./state.js";
 
 /** @import * as Wire from "../wire/protocol.js" */
-/** @import {Handlers, Refusals} from "./asking.js" */
+/** @import {Handlers} from "./asking.js" */
 
 const { account } = state;
+const BAN_RECHECK_SECONDS = 30;
 
-/** @param {string} name */
-export function rename(name) {
-  account.nameProblem = "";
-  if (name !== account.player?.name) ask({ type: "rename", name });
+/** Connect whenever nothing is in the way. Somebody who is about to sign in needs no new player. */
+export function followAccount() {
+  const isBanStale = account.barrier === "banned" && !isAhead(account.recheckAt);
+  const isSigningIn = state.route.page === "carry" && !stored.get("token");
+  if (!isWanted() && !isSigningIn && (!account.barrier || isBanStale)) connect();
 }
 
-export function makeBotsForget() {
-  state.wishes.forget = ask({ type: "forget" });
+export function tryAgain() {
+  Object.assign(account, { barrier: null, refusal: "" });
+}
+
+export function askForPassword() {
+  account.refusal = stored.get("password") ? say("gate.wrong_password") : "";
+  stored.set("password", null);
+  shutOut("password");
 }
 
 /** @param {string} password */
 export function tryPassword(password) {
   stored.set("password", password);
-  account.refusal = "";
-  connect();
+  tryAgain();
 }
 
 export function startAfresh() {
   go("");
-  connect();
+  tryAgain();
 }
 
-/** @param {string} token */
-export function adopt(token) {
-  account.carried = token;
-  connect();
-  go("", { replace: true });
-}
-
-/** Each way replaces the address, so the token stays out of sight and out of Back. */
-export function followSignInLink() {
-  const { page, id: token } = state.route;
-  if (page !== "carry" || !token) return;
-  const own = stored.get("token");
-  if (!own || own === token) return adopt(token);
-  go("carry", { replace: true });
-  state.visit.signInToken = token;
-}
+export const makeBotsForget = () =>
+  ask({ type: "forget" }, (worked) => worked && notify(say("account.forgotten")));
 
 /** Another tab may have signed in as someone else; a browser is one player. */
 export function followOtherTabs() {
@@ -59,12 +53,14 @@ export function followOtherTabs() {
   if (token && token !== account.offered) connect();
 }
 
+/** It has no name: one kept here may since have been deleted, or replaced by the host. */
 export function hello() {
+  state.away = document.hidden;
   account.offered = account.carried ?? stored.get("token");
   send({
     type: "hello",
     token: account.offered,
-    name: stored.get("name"),
+    away: state.away,
     password: stored.get("password"),
     url: location.origin + location.pathname,
   });
@@ -79,21 +75,19 @@ export function signIn(welcome) {
   if (account.carried) notify(say("carry.done", { name: player }));
   stored.set("token", token);
   Object.assign(account, { token, offered: token, carried: null, barrier: null, refusal: "" });
-  Object.assign(account, { link, localOnly });
-  update(welcome);
-}
-
-/** @param {Omit<Wire.Account, "type">} message */
-function update({ player, remember }) {
-  Object.assign(account, { player, remember, nameProblem: "" });
-  stored.set("name", player.name);
-  forgetAnswers();
+  Object.assign(account, { player, remember: welcome.remember, link, localOnly });
 }
 
 /** @param {NonNullable<typeof account.barrier>} barrier */
 function shutOut(barrier) {
-  account.barrier = barrier;
+  Object.assign(account, { barrier, recheckAt: deadlineIn(BAN_RECHECK_SECONDS) });
   disconnect();
+}
+
+/** Unless another tab has already put a new one in its place. @param {string | null} token */
+function forgetPlayer(token) {
+  if (stored.get("token") !== token) return;
+  for (const key of ["token", "name", "fight", "fought"]) stored.set(key, null);
 }
 
 /** @param {Wire.Error} error */
@@ -101,20 +95,16 @@ export function helloRefused(error) {
   const { code } = error;
   if (code === "bad_token" && account.carried) {
     account.carried = null;
-    notify(say("carry.dead"));
-    hello();
+    report(say("carry.dead"));
+    disconnect();
   } else if (code === "bad_token") {
-    if (stored.get("token") === account.offered) stored.set("token", null);
-    notify(say("account.unknown"));
-    hello();
-  } else if (code === "bad_name" || code === "name_taken") {
-    stored.set("name", null);
-    hello();
+    forgetPlayer(account.offered);
+    report(say("account.unknown"));
+    disconnect();
   } else if (code === "bad_password") {
-    account.refusal = stored.get("password") ? say("gate.wrong_password") : "";
-    stored.set("password", null);
-    shutOut("password");
+    askForPassword();
   } else if (code === "banned") {
+    Object.assign(account, { carried: null, player: null });
     shutOut("banned");
   } else {
     account.refusal = whyFailed(error);
@@ -124,24 +114,14 @@ export function helloRefused(error) {
 
 /** @type {Handlers} */
 export const handlers = {
-  account(message) {
-    update(message);
-    if (state.wishes.forget) notify(say("account.forgotten"));
-    state.wishes.forget = false;
+  account({ player, remember }) {
+    Object.assign(account, { player, remember });
+    refreshAnswers();
   },
 
   signed_out({ reason }) {
-    if (reason !== "banned" && stored.get("token") === account.token) {
-      for (const key of ["token", "name", "fight"]) stored.set(key, null);
-    }
+    if (reason !== "banned") forgetPlayer(account.token);
     account.player = null;
     shutOut(reason);
-  },
-};
-
-/** @type {Refusals} */
-export const refusals = {
-  rename(error) {
-    account.nameProblem = whyFailed(error);
   },
 };

@@ -1,6 +1,6 @@
 // What the HTTP routes say, fetched when a screen first wants it.
 
-import { redraw } from "../device/redraw.js";
+import { deadlineIn, isAhead, redraw } from "../device/redraw.js";
 import { stored } from "../device/storage.js";
 import { get } from "../wire/api.js";
 import { say, served } from "../words/words.js";
@@ -8,31 +8,39 @@ import { state } from "./state.js";
 
 /** @import {Answer, Failure} from "../wire/api.js" */
 
-/** @param {string} path */
-export const fetchAnswer = (path) => get(path, state.account.token, stored.get("password"));
+const FRESH_SECONDS = 15;
 
-/** For views: asks once, and redraws when the answer is in. @param {string} path @returns {Answer<any>} */
-export function load(path) {
-  const known = state.answers.get(path);
-  if (known) return known;
-  const answer = {};
-  if (state.online) {
-    state.answers.set(path, answer);
-    fetchAnswer(path).then((result) => {
-      Object.assign(answer, result);
-      redraw();
-    });
-  }
+/** @param {string} path */
+export const fetchAnswer = (path, token = state.account.token) =>
+  get(path, token, stored.get("password"));
+
+/**
+ * For views. An answer stays on show while a newer one is fetched, so nothing vanishes under a finger.
+ * @param {string} path @param {{changes?: boolean}} [options] whether others can change it
+ * @returns {Answer<any>}
+ */
+export function load(path, { changes = true } = {}) {
+  const { answers } = state.visit;
+  const { answer, freshUntil } = answers.get(path) ?? { answer: {}, freshUntil: 0 };
+  if (!state.online || document.hidden || isAhead(freshUntil)) return answer;
+  const entry = { answer, freshUntil: Infinity };
+  answers.set(path, entry);
+  fetchAnswer(path).then((latest) => {
+    if (latest.data || !answer.data || latest.failure?.status === 404) entry.answer = latest;
+    if (changes && entry.answer.data && entry.freshUntil)
+      entry.freshUntil = deadlineIn(FRESH_SECONDS);
+    redraw();
+  });
   return answer;
 }
 
-/** The roster is kept, since it never changes while a server runs. */
-export function forgetAnswers() {
-  for (const [path, { data }] of state.answers) {
-    if (path !== "bots" || !data) state.answers.delete(path);
-  }
+export function refreshAnswers() {
+  for (const entry of state.visit.answers.values()) entry.freshUntil = 0;
 }
 
-/** Why a request or a route was refused. @param {Omit<Failure, "status" | "key"> & {key?: string | null}} failure */
+/** For an answer that is known to be wrong by now. */
+export const forgetAnswers = () => state.visit.answers.clear();
+
+/** Why a request or a route was refused. @param {Pick<Failure, "message" | "key" | "args">} failure */
 export const whyFailed = (failure) =>
   failure.message ? served(failure.message, failure) : say("load.unreachable");

@@ -2,58 +2,68 @@
 
 import { announce } from "../device/announcer.js";
 import { deadlineIn } from "../device/redraw.js";
-import { play } from "../device/sound.js";
-import { send } from "../wire/connection.js";
 import { inFormat, say } from "../words/words.js";
 import { forgetAnswers, whyFailed } from "./answers.js";
 import { ask } from "./asking.js";
 import { chosenFormat } from "./format.js";
-import { notify } from "./notices.js";
+import { saveName } from "./name.js";
+import { call, notify, report } from "./notices.js";
 import { go, isAt } from "./route.js";
-import { isMe, state } from "./state.js";
+import { isMe, liveFight, shownFight, state } from "./state.js";
 
 /** @import {Challenged, Format} from "../wire/protocol.js" */
+/** @import {Outgoing} from "./state.js" */
 /** @import {Handlers, Refusals} from "./asking.js" */
 
 const SLOTS = /** @type {const} */ (["waiting", "invite", "friendWaiting", "waitingForFriend"]);
 
-/** @param {{to?: string, bot?: string}} [whom] anyone, if left out @param {Format} [format] */
+/** @param {{player?: string, bot?: string}} [whom] anyone, if left out @param {Format} [format] */
 export function challenge(whom = {}, format = chosenFormat()) {
-  if (ask({ type: "challenge", ...whom, ...format }) && !whom.bot) go("");
+  const showWait = () => !whom.bot && state.challenges.waiting && go("");
+  saveName(() => ask({ type: "challenge", ...whom, ...format }, (worked) => worked && showWait()));
 }
 
 /** A new invite would kill the link that may already be with a friend, so show that one. */
 export function invite() {
-  const { invite } = state.challenges;
-  if (invite) go(`invite/${invite.challenge}`);
-  else state.wishes.invite = ask({ type: "challenge", invite: true, ...chosenFormat() });
+  const show = () => state.challenges.invite && go(`invite/${state.challenges.invite.challenge}`);
+  saveName(() => {
+    if (state.challenges.invite) show();
+    else ask({ type: "challenge", invite: true, ...chosenFormat() }, show);
+  });
 }
 
-/** @param {"accept" | "decline" | "cancel" | "skip_wait"} type @param {{challenge: string}} which */
-export function answer(type, { challenge }) {
-  if (!ask({ type, challenge })) return;
-  if (type === "decline" || type === "cancel") drop(challenge);
-  const { invite } = state.challenges;
-  if (type === "skip_wait" && invite?.challenge === challenge) invite.deadline = 0;
+/** A fight against a built-in bot is stopped, but only as the new one starts. @param {{challenge: string}} which */
+export function accept({ challenge }) {
+  const leaving = liveFight()?.isAgainstBuiltIn ? { leave_bot: true } : {};
+  saveName(() => ask({ type: "accept", challenge, ...leaving }));
 }
 
-/** @param {string | null} challenge to accept afterwards; a held invite starts by itself */
-export function leaveFightFor(challenge) {
-  state.wishes.acceptAfterFight = challenge;
-  if (state.live) ask({ type: "resign", fight: state.live });
+/** @param {"decline" | "cancel"} type @param {{challenge: string}} which */
+export function withdraw(type, { challenge }) {
+  ask({ type, challenge }, (worked) => {
+    if (!worked) return;
+    drop(challenge);
+    if (type === "cancel" && isAt("invite", challenge)) go("", { replace: true });
+  });
 }
+
+/** @param {Outgoing} waiting */
+export function skipWait(waiting) {
+  ask({ type: "skip_wait", challenge: waiting.challenge }, (worked) => {
+    if (worked) waiting.deadline = 0;
+  });
+}
+
+/** Whether it is from or for this player. @param {string} id */
+export const isKnown = (id) =>
+  [...SLOTS.map((slot) => state.challenges[slot]), ...state.challenges.incoming].some(
+    (each) => each?.challenge === id,
+  );
 
 /** The player has entered a fight. @param {string | null} used the challenge that it used up */
 export function stopWaiting(used) {
   drop(used);
   state.challenges.waiting = state.challenges.waitingForFriend = null;
-}
-
-/** The player's fight is over. */
-export function acceptAsWished() {
-  const challenge = state.wishes.acceptAfterFight;
-  if (challenge) send({ type: "accept", challenge });
-  state.wishes.acceptAfterFight = null;
 }
 
 /** @param {Challenged} offer */
@@ -67,12 +77,6 @@ function drop(id) {
   challenges.incoming = challenges.incoming.filter(({ challenge }) => challenge !== id);
 }
 
-/** @param {string} text */
-function call(text) {
-  play("call");
-  announce(text);
-}
-
 /** @type {Handlers} */
 export const handlers = {
   challenge_opened(opened) {
@@ -83,8 +87,6 @@ export const handlers = {
       return;
     }
     state.challenges.invite = outgoing;
-    if (state.wishes.invite) go(`invite/${opened.challenge}`);
-    state.wishes.invite = false;
   },
 
   challenged(offer) {
@@ -106,12 +108,16 @@ export const handlers = {
     state.challenges.friendWaiting = null;
   },
 
-  challenge_closed({ challenge, reason }) {
+  challenge_closed({ challenge, reason, left }) {
     const { waiting, waitingForFriend: held } = state.challenges;
-    if (waiting?.challenge === challenge && waiting.to && reason === "declined") {
-      notify(say("wait.declined", { name: waiting.to }));
+    if (waiting?.challenge === challenge && waiting.to && (left || reason === "declined")) {
+      report(say(left ? "wait.left" : "wait.declined", { name: waiting.to }));
     }
-    if (held?.challenge === challenge || isAt("invite", challenge)) forgetAnswers();
+    const isOwnDoing = reason === "declined" || state.asked.length > 0;
+    if (isAt("invite", challenge)) forgetAnswers();
+    else if (held?.challenge === challenge && !isOwnDoing) {
+      report(say("wait.hold_over", { name: held.by }));
+    }
     drop(challenge);
   },
 };
@@ -123,8 +129,12 @@ export const refusals = {
     notify(whyFailed(error));
   },
 
-  rematch(error) {
-    // A second press of Rematch finds that the first has already worked.
-    if (error.code !== "busy") notify(whyFailed(error));
-  },
+  challenge: unlessUnderWay,
+  rematch: unlessUnderWay,
+  skip_wait: unlessUnderWay,
 };
+
+/** A second press finds that the first has already started the fight. @param {import("../wire/protocol.js").Error} error */
+function unlessUnderWay(error) {
+  if (error.code !== "busy" || (liveFight() && !shownFight())) notify(whyFailed(error));
+}

@@ -60,16 +60,31 @@ export const spoken = (fight, round) =>
     score: scoreOf(fight),
   });
 
+/** @param {Fight} fight */
+export const lastChance = (fight) =>
+  say(fight.canStop ? "fight.last_chance.stop" : "fight.last_chance.lose");
+
 /** @param {Fight} fight @param {FightEnded} ending */
 export function resultOf(fight, { winner, reason, stopped }) {
   const args = { score: scoreOf(fight) };
-  if (stopped) return { title: say("result.stopped", args), detail: say("result.stopped.why") };
+  if (stopped) {
+    const why = reason === "timeout" ? "result.stopped.timeout" : "result.stopped.why";
+    return { title: say("result.stopped", args), detail: say(why) };
+  }
   if (reason === "abandoned") {
     return { title: say("result.abandoned"), detail: say("result.abandoned.why", args) };
   }
   if (winner === null) return { title: say("result.draw"), detail: say("result.draw.why", args) };
   const title = about(fight, winner, "result.won");
   if (reason === "finished") return { title, detail: say("result.finished", args) };
-  const stem = reason === "resigned" ? "result.resigned" : "result.timeout";
-  return { title, detail: about(fight, 1 - winner, stem, args) };
+  const loser = 1 - winner;
+  if (reason === "timeout") return { title, detail: about(fight, loser, "result.timeout") };
+  const [own, other] = [fight.score[loser], fight.score[winner]];
+  const stem =
+    own === other
+      ? "result.resigned"
+      : own > other
+        ? "result.resigned.ahead"
+        : "result.resigned.behind";
+  return { title, detail: about(fight, loser, stem, { score: scoreText([own, other]) }) };
 }

@@ -1,22 +1,24 @@
 // The player's own fight and the one on screen, kept in step with the server.
 
 import { announce } from "../device/announcer.js";
-import { deadlineIn } from "../device/redraw.js";
+import { deadlineIn, isAhead, redraw } from "../device/redraw.js";
 import { play } from "../device/sound.js";
 import { stored } from "../device/storage.js";
-import { send } from "../wire/connection.js";
+import { send, whenAnswered } from "../wire/connection.js";
 import { inFormat, say } from "../words/words.js";
 import { whyFailed } from "./answers.js";
-import { acceptAsWished, stopWaiting } from "./challenges.js";
-import { about, EMOTES, resultOf, spoken } from "./commentary.js";
+import { countFight } from "./carry.js";
+import { stopWaiting } from "./challenges.js";
+import { about, EMOTES, lastChance, resultOf, spoken } from "./commentary.js";
 import { Fight } from "./fight.js";
-import { dismissNotice, notify } from "./notices.js";
+import { call, dismissNotices, notify, report } from "./notices.js";
 import { go, isAt } from "./route.js";
 import { isMe, liveFight, shownFight, state } from "./state.js";
 
 /** @import {Handlers, Refusals} from "./asking.js" */
 
 const EMOTE_SECONDS = 3;
+const RESULT_SECONDS = 3;
 
 /** @param {string} fight */
 function watch(fight) {
@@ -27,7 +29,7 @@ function watch(fight) {
 /** A sleeping device's clock stands still, so ask how the round is really doing. */
 export function refreshFight() {
   const fight = liveFight() ?? shownFight();
-  if (!state.online || !fight || fight.ending) return;
+  if (!state.online || !fight) return;
   // A throw that crossed the answer would look lost.
   fight.open = false;
   watch(fight.id);
@@ -37,15 +39,19 @@ export function refreshFight() {
 export function followFight() {
   const { route, fights, followed, live } = state;
   const id = route.page === "fight" ? route.id : null;
+  const shown = shownFight();
+  if (shown && !document.hidden && !isAhead(shown.staleAt)) {
+    shown.staleAt = Infinity;
+    followed.fight = null;
+  }
   if (id === followed.fight) return;
   for (const fight of fights.values()) {
     if (fight.id === id || fight.id === live) continue;
     if (fight.seat === null && !fight.ending) send({ type: "unwatch", fight: fight.id });
-    // Keep what the page witnessed of the player's own fights, which the server can't give back.
-    if (!fight.ending || !fight.findings.size || fight.seat === null) fights.delete(fight.id);
+    fights.delete(fight.id);
   }
   followed.fight = id;
-  if (id !== null && id !== live && !fights.get(id)?.ending) watch(id);
+  if (id !== null && id !== live) watch(id);
 }
 
 /** @param {string | null} id */
@@ -54,12 +60,36 @@ export function setLive(id) {
   stored.set("fight", id);
 }
 
-/** Take the player to their fight. @param {Fight} fight */
+/** @param {Fight} fight */
 export function summon(fight) {
-  go(`fight/${fight.id}`, { replace: state.route.page === "invite" });
-  dismissNotice();
-  play("call");
-  announce(say(...inFormat("call.fight", fight.format, { name: fight.opponent })));
+  state.summons = fight.id;
+  dismissNotices(({ until, link }) => until !== null || link !== undefined);
+  call(say(...inFormat("call.fight", fight.format, { name: fight.opponent })));
+}
+
+/** Take the player to their fight, once they have had time to read the result of the last. */
+export function followSummons() {
+  const { summons, route } = state;
+  if (summons === null) {
+    // An invite that has been used leads its two players to its fight.
+    const used = state.visit.answers.get(`invites/${route.id}`)?.answer.failure?.args?.fight;
+    if (used) go(`fight/${used}`, { replace: true });
+    return;
+  }
+  const secondsAllowed = (liveFight()?.clock?.seconds ?? Infinity) / 3;
+  const lingers = secondsAllowed >= RESULT_SECONDS && isAhead(state.lingerUntil);
+  if (lingers && shownFight()?.ending) return;
+  state.summons = null;
+  if (!isAt("fight", summons)) go(`fight/${summons}`, { replace: route.page === "invite" });
+}
+
+/** Another tab's throw may have counted instead. If so, this tab's is refused before any later ping is answered. @param {Fight} fight @param {number} round */
+function askWhoseThrowCounted(fight, round) {
+  whenAnswered(() => {
+    if (fight.audit.doubts.has(round)) play("alarm");
+    fight.audit.throwAnswered(round);
+    redraw();
+  });
 }
 
 /** @param {string} id */
@@ -90,10 +120,21 @@ export const handlers = {
     summon(fight);
   },
 
-  round_started: inFight((fight, started) => fight.start(started)),
+  fighters_changed: inFight((fight, { fighters }) => {
+    fight.fighters = fighters;
+  }),
+
+  rematched: inFight((fight, { rematch }) => {
+    fight.rematch = rematch;
+  }),
+
+  round_started: inFight((fight, started) => {
+    fight.start(started);
+    if (fight.isOnLastChance) call(lastChance(fight));
+  }),
 
   sealed: inFight((fight, sealed) => {
-    fight.seal(sealed);
+    fight.audit.sealed(sealed);
     if (fight.awaitsThrow && !fight.opponent.bot) announce(say("standing.they_threw"));
   }),
 
@@ -101,7 +142,9 @@ export const handlers = {
     if (round.round !== fight.round) return refreshFight();
     fight.reveal(round);
     announce(spoken(fight, round));
-    if (fight.findings.get(round.round) === "broken") play("alarm");
+    const { doubts, findings } = fight.audit;
+    if (doubts.has(round.round)) askWhoseThrowCounted(fight, round.round);
+    if (findings.get(round.round) === "broken") play("alarm");
     else if (round.winner === null) play("drew");
     else play(round.winner === fight.sides[0] ? "won" : "lost");
   }),
@@ -118,26 +161,29 @@ export const handlers = {
   }),
 
   fight_ended: inFight((fight, ending) => {
+    const wasKnown = fight.ending !== null;
     fight.end(ending);
+    if (wasKnown) return;
     const { title, detail } = resultOf(fight, ending);
     announce(`${title} ${detail}`);
     if (fight.id !== state.live) return;
     setLive(null);
-    if (fight !== shownFight()) notify(title, resultLink(fight.id));
+    countFight(ending.ratings !== null);
+    if (fight !== shownFight()) report(title, resultLink(fight.id));
+    else if (!ending.stopped) state.lingerUntil = deadlineIn(RESULT_SECONDS);
     if (ending.stopped || ending.winner === null) play("drew");
     else play(ending.winner === fight.seat ? "victory" : "defeat");
-    acceptAsWished();
   }),
 };
 
 /** @type {Refusals} */
 export const refusals = {
   throw(error) {
-    const fight = liveFight();
-    // It did not count, so it must not be held against the reveal.
-    if (fight && error.code !== "wrong_round") fight.witness.move = null;
+    // It doesn't name its fight, which may be over by now.
+    for (const fight of state.fights.values()) fight.audit.throwRefused(error);
     refreshFight();
-    notify(whyFailed(error));
+    // The result itself explains a throw that came after the fight.
+    if (liveFight()) notify(whyFailed(error));
   },
 
   watch(error) {

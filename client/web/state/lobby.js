@@ -1,14 +1,23 @@
-// What the server sends only on request: the lobby's listing, and QR codes.
+// What the server sends only on request (the listing, QR codes), and whether anyone is looking.
 
 import { send } from "../wire/connection.js";
 import { state } from "./state.js";
 
 /** The listing is asked for only while someone is looking. */
 export function followLobby() {
-  const on = state.route.page === "" && !document.hidden;
+  const isWanted = state.route.page === "" || state.challenges.waiting?.kind === "open";
+  const on = isWanted && !document.hidden;
   if (on === state.followed.lobby) return;
   state.followed.lobby = on;
+  if (!on) state.lobby.challenges = [];
   send({ type: "watch_lobby", on });
+}
+
+/** While all of a player's tabs are hidden, their invite is held rather than lost on the clock. */
+export function followPresence() {
+  if (document.hidden === state.away) return;
+  state.away = document.hidden;
+  send({ type: "presence", away: state.away });
 }
 
 /** For views: asks once, and has no rows until the answer is in. @param {string} text */

@@ -2,9 +2,11 @@
 
 import * as account from "./account.js";
 import { whyFailed } from "./answers.js";
+import { noteRefusal } from "./asking.js";
 import * as challenges from "./challenges.js";
 import * as fights from "./fights.js";
 import * as lobby from "./lobby.js";
+import * as name from "./name.js";
 import { notify } from "./notices.js";
 
 /** @type {Record<string, ((message: any) => void) | undefined>} */
@@ -17,13 +19,14 @@ const HANDLERS = {
 };
 
 /** @type {Record<string, typeof refused | undefined>} */
-const REFUSALS = { ...account.refusals, ...challenges.refusals, ...fights.refusals };
+const REFUSALS = { ...name.refusals, ...challenges.refusals, ...fights.refusals };
 
 /** @param {import("../wire/protocol.js").Message} message */
 export const receive = (message) => HANDLERS[message.type]?.(message);
 
 /** @param {import("../wire/protocol.js").Error} error */
 function refused(error) {
+  noteRefusal(error);
   const handle = REFUSALS[error.request ?? ""];
   if (handle) handle(error);
   else notify(whyFailed(error));

@@ -2,28 +2,34 @@
 
 import { redraw } from "../device/redraw.js";
 import { connect, listenWith, wake, whenAnswered } from "../wire/connection.js";
-import { followSignInLink, hello, helloRefused, lostToAnotherTab } from "./account.js";
-import { followFight, refreshFight } from "./fights.js";
-import { followLobby } from "./lobby.js";
+import { followAccount, hello, helloRefused, lostToAnotherTab } from "./account.js";
+import { followSignInLink } from "./carry.js";
+import { followFight, followSummons, refreshFight } from "./fights.js";
+import { followLobby, followPresence } from "./lobby.js";
 import { receive } from "./receive.js";
 import { followReplay } from "./replay.js";
-import { square } from "./square.js";
+import { keepBeliefs, square } from "./square.js";
 import { liveFight, shownFight, state } from "./state.js";
+import { dropHeldThrows, followHeldThrows } from "./throwing.js";
 
 /** @import {Message, Welcome} from "../wire/protocol.js" */
 
 export function startSession() {
   listenWith({ opened, closed, failed, received, isUrgent });
-  connect();
 }
 
 /** Before each drawing: do what the address, the time and the tab's visibility call for. */
 export function follow() {
   followSignInLink();
+  followAccount();
+  followSummons();
   followReplay();
   if (!state.online) return;
+  followPresence();
   followLobby();
   followFight();
+  followHeldThrows();
+  keepBeliefs();
 }
 
 /** The device may have slept while the tab was hidden. */
@@ -40,7 +46,10 @@ function opened() {
 
 function closed() {
   Object.assign(state, { online: false, greeting: null });
-  for (const fight of state.fights.values()) fight.open = false;
+  for (const fight of state.fights.values()) {
+    fight.open = false;
+    dropHeldThrows(fight);
+  }
   redraw();
 }
 
@@ -73,6 +82,7 @@ function welcomed(welcome) {
 }
 
 function isUrgent() {
-  const { waiting, waitingForFriend } = state.challenges;
-  return Boolean(liveFight() || waiting || waitingForFriend || shownFight()?.ending === null);
+  const { waiting, invite, waitingForFriend } = state.challenges;
+  const mayStart = waiting || (invite && !document.hidden) || state.asked.length;
+  return Boolean(liveFight() || mayStart || waitingForFriend || shownFight()?.ending === null);
 }

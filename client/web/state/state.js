@@ -3,10 +3,11 @@
 /** @import {Answer} from "../wire/api.js" */
 /** @import {Status} from "../wire/connection.js" */
 /** @import * as Wire from "../wire/protocol.js" */
+/** @import {Asked} from "./asking.js" */
 /** @import {Fight} from "./fight.js" */
 
 /** @typedef {Wire.ChallengeOpened & {deadline: number}} Outgoing */
-/** @typedef {{text: string, until: number, link?: {label: string, href: string}}} Notice */
+/** @typedef {{text: string, until: number | null, link?: {label: string, href: string}}} Notice */
 
 /** The server tells these afresh after each `welcome`. */
 export const noChallenges = () => ({
@@ -31,6 +32,12 @@ export const nothingFollowed = () => ({
 
 /** What lasts only while the player stays at one address. */
 export const freshVisit = () => ({
+  id: Math.random(),
+  scrolled: 0,
+  /** What the HTTP routes said, by path. */
+  answers: /** @type {Map<string, {answer: Answer<any>, freshUntil: number}>} */ (new Map()),
+  typedName: /** @type {string | null} */ (null),
+  nameProblem: "",
   /** The part of the screen that is open, such as a question. */
   unfolded: /** @type {string | null} */ (null),
   pagesShown: 1,
@@ -38,15 +45,19 @@ export const freshVisit = () => ({
   replayDue: /** @type {number | null} */ (null),
   /** Why the fight at this address can't be shown. */
   refusal: /** @type {Wire.Error | null} */ (null),
-  /** The token of a sign-in link, until the player has said whether to use it. */
-  signInToken: "",
+  /** A sign-in link's token and whose it is, until the player has said whether to use it. */
+  signIn: /** @type {{token: string, holder: Answer<{player: Wire.PlayerInfo}> | null} | null} */ (
+    null
+  ),
 });
 
 export const state = {
   /** `#/fight/ID` is the page "fight" with that id. The lobby's page is "". */
   route: { page: "", id: "" },
   visit: freshVisit(),
-  notice: /** @type {Notice | null} */ (null),
+  /** The visits before it, for Back. */
+  trail: /** @type {ReturnType<typeof freshVisit>[]} */ ([]),
+  notices: /** @type {Notice[]} */ ([]),
 
   line: /** @type {Status} */ ("connecting"),
   /** Whether the present socket has been welcomed, and the state squared with the server. */
@@ -54,8 +65,10 @@ export const state = {
   /** What has followed a `welcome`, until the server has told all. */
   greeting: /** @type {Wire.Message[] | null} */ (null),
   followed: nothingFollowed(),
-  /** What the player asked for, and is to happen once the server has answered. */
-  wishes: { invite: false, forget: false, acceptAfterFight: /** @type {string | null} */ (null) },
+  /** What the server was last told about whether this tab is hidden. */
+  away: false,
+  /** What the player asked for and the server has not answered, oldest first. */
+  asked: /** @type {Asked[]} */ ([]),
 
   account: {
     player: /** @type {Wire.PlayerInfo | null} */ (null),
@@ -72,13 +85,18 @@ export const state = {
     barrier: /** @type {"password" | Wire.SignedOut["reason"] | null} */ (null),
     /** Why the last `hello` was turned away. */
     refusal: "",
-    nameProblem: "",
+    /** When to see whether a ban has been lifted. */
+    recheckAt: 0,
   },
   challenges: noChallenges(),
   fights: /** @type {Map<string, Fight>} */ (new Map()),
   /** The id of the player's own fight, while it lasts. */
   live: /** @type {string | null} */ (null),
-  taps: { move: /** @type {Wire.Move | null} */ (null), thrownAt: -Infinity, otherAt: -Infinity },
+  /** The player's fight, if they have yet to be taken to it. */
+  summons: /** @type {string | null} */ (null),
+  /** Until when a result keeps the screen from the next fight. */
+  lingerUntil: 0,
+  lastTap: { move: /** @type {Wire.Move | null} */ (null), at: -Infinity },
   lobby: /** @type {Omit<Wire.Lobby, "type">} */ ({
     online: 0,
     players: [],
@@ -86,8 +104,6 @@ export const state = {
     fights: [],
   }),
   qr: { text: "", rows: /** @type {string[]} */ ([]) },
-  /** What the HTTP routes said, by path. */
-  answers: /** @type {Map<string, Answer<any>>} */ (new Map()),
 };
 
 /** @param {{id: string | null}} who */

@@ -1,54 +1,41 @@
-// A bot answers within milliseconds, so the second half of a double tap would land in the next
-// round. Only a repeat of the same move has to wait; any other move goes at once.
+// Every press of a move counts once: in this round or, if that has its throw, in the next.
 
 import { isAhead } from "../device/redraw.js";
 import { play } from "../device/sound.js";
-import { ask } from "./asking.js";
+import { send } from "../wire/connection.js";
+import { say } from "../words/words.js";
+import { canAsk } from "./asking.js";
 import { MOVES } from "./commentary.js";
+import { dismissReports, report } from "./notices.js";
 import { unfold } from "./route.js";
-import { shownFight, state } from "./state.js";
+import { liveFight, shownFight, state } from "./state.js";
 
 /** @import {Move} from "../wire/protocol.js" */
 /** @import {Fight} from "./fight.js" */
 
 const DOUBLE_TAP_MS = 350;
-const LAST_THROW_MS = 700;
+const SEAL_WAIT_MS = 500;
 
-const { taps } = state;
-
-/** @param {Fight} fight */
-export const canThrow = (fight) => state.online && fight.awaitsThrow;
-
-/** Whether a tap now would be the echo of the last, which may have been on "Play". @param {Move} move */
+/** Whether a tap now would be the echo of the last. @param {Move} move */
 export const isResting = (move) =>
-  isAhead(Math.max(taps.otherAt, move === taps.move ? taps.thrownAt : -Infinity) + DOUBLE_TAP_MS);
+  move === state.lastTap.move && isAhead(state.lastTap.at + DOUBLE_TAP_MS);
 
-/** The result's buttons appear where the moves were, under a finger that may still be tapping. */
-export const hasJustThrown = () => isAhead(taps.thrownAt + LAST_THROW_MS);
-
-/** @param {Fight} fight @param {Move} move @param {Event} event */
-export function throwMove(fight, move, { timeStamp, type }) {
+/** A bot answers within milliseconds, so half of a double tap would land in the next round. @param {Fight} fight @param {Move} move @param {Event} event */
+export function tapMove(fight, move, { timeStamp }) {
   // By when the finger came down, not by when a busy page got round to it.
-  const repeats = move === taps.move && timeStamp - taps.thrownAt < DOUBLE_TAP_MS;
-  const echoes = type === "click" && timeStamp - taps.otherAt < DOUBLE_TAP_MS;
-  if (!canThrow(fight) || repeats || echoes) return;
-  if (!ask({ type: "throw", fight: fight.id, round: fight.round, move })) return;
-  Object.assign(taps, { move, thrownAt: timeStamp });
-  fight.threw(move);
-  unfold(null);
-  play("throw");
-}
-
-/** @param {MouseEvent} event */
-export function noteTap({ timeStamp, detail }) {
-  const fight = shownFight();
-  if (detail && (!fight || fight.ending)) taps.otherAt = timeStamp;
+  if (move === state.lastTap.move && timeStamp - state.lastTap.at < DOUBLE_TAP_MS) return;
+  state.lastTap = { move, at: timeStamp };
+  choose(fight, move);
 }
 
 /** @param {KeyboardEvent} event */
-export function throwByKey(event) {
+export function pressKey(event) {
   const fight = shownFight();
-  if (!fight || event.target instanceof HTMLInputElement) return;
+  if (event.key === "Escape") {
+    unfold(null);
+    if (fight) takeBack(fight);
+  }
+  if (!fight || (event.target instanceof HTMLInputElement && event.target.type !== "range")) return;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.repeat) {
     // A held Enter would press a move's button again and again.
@@ -59,5 +46,43 @@ export function throwByKey(event) {
   const isLatin = /^[a-z]$/i.test(event.key);
   const letter = (isLatin ? event.key : event.code.replace("Key", "")).toLowerCase();
   const move = MOVES.find((name) => name[0] === letter);
-  if (move) throwMove(fight, move, event);
+  if (move) choose(fight, move);
+}
+
+/** @param {Fight} fight @param {Move} move */
+function choose(fight, move) {
+  if (fight !== liveFight() || !canAsk()) return;
+  unfold(null);
+  dismissReports();
+  if (fight.awaitsThrow && !fight.held.length) throwNow(fight, move);
+  // While a person thinks, a second press is a change of mind. Against a bot it is the next throw.
+  else if (!fight.opponent.bot) fight.held = [move];
+  else fight.held.push(move);
+}
+
+/** @param {Fight} fight @param {Move} move */
+function throwNow(fight, move) {
+  if (!send({ type: "throw", fight: fight.id, round: fight.round, move })) return;
+  fight.audit.threw(move);
+  play("throw");
+}
+
+/** @param {Fight} fight */
+export function takeBack(fight) {
+  fight.held = [];
+}
+
+/** A held throw lets a bot's seal come first, so that it proves as much as any other. */
+export function followHeldThrows() {
+  const fight = liveFight();
+  if (!fight?.awaitsThrow || !fight.held.length) return;
+  const isSealDue = fight.isAgainstBuiltIn && !fight.witness.standing[fight.sides[1]];
+  if (isSealDue && isAhead(fight.openedAt + SEAL_WAIT_MS)) return;
+  throwNow(fight, /** @type {Move} */ (fight.held.shift()));
+}
+
+/** The fight may have moved on by the time that the connection is back. @param {Fight} fight */
+export function dropHeldThrows(fight) {
+  if (fight.held.length) report(say("held.dropped", { count: fight.held.length }));
+  takeBack(fight);
 }

@@ -1,29 +1,21 @@
 // What needs the player's attention, whichever screen they are on.
 
 import { h } from "../device/dom.js";
-import { answer, leaveFightFor, offerSentence } from "../state/challenges.js";
-import { currentNotice, dismissNotice } from "../state/notices.js";
-import { liveFight, shownFight, state } from "../state/state.js";
+import { accept, offerSentence, withdraw } from "../state/challenges.js";
+import { currentNotices, dismissNotices } from "../state/notices.js";
+import { isMe, liveFight, shownFight, state } from "../state/state.js";
 import { wake } from "../wire/connection.js";
-import { say } from "../words/words.js";
-import { button, icon, phrase } from "./parts.js";
+import { inFormat, say } from "../words/words.js";
+import { button, closeButton, phrase } from "./parts.js";
 
 /** @import {Child} from "../device/dom.js" */
 /** @import {Challenged, ChallengeHeld} from "../wire/protocol.js" */
 
-const MOST_OFFERS = 2;
+const MOST_SHOWN = 2;
 
 /** @param {string} key @param {Child} text @param {Child[]} actions */
 const banner = (key, text, ...actions) =>
   h("div.banner", { key }, h("p", text), h("div.actions", ...actions));
-
-/** @param {string} label @param {() => void} onclick */
-const closeButton = (label, onclick) =>
-  h(
-    "button.icon-button",
-    { type: "button", title: label, "aria-label": label, onclick },
-    icon("close"),
-  );
 
 /** @param {Challenged} offer */
 function offerBanner(offer) {
@@ -31,20 +23,33 @@ function offerBanner(offer) {
   return banner(
     offer.challenge,
     phrase(...offerSentence(offer)),
-    !fight && button("primary.small", () => answer("accept", offer), say("button.accept")),
-    fight?.opponent.bot &&
-      button("primary.small", () => leaveFightFor(offer.challenge), say("button.leave_and_accept")),
-    closeButton(say("button.decline"), () => answer("decline", offer)),
+    !fight && button("primary.small", () => accept(offer), say("button.accept")),
+    fight?.isAgainstBuiltIn &&
+      button("primary.small", () => accept(offer), say("button.leave_and_accept")),
+    closeButton(say("button.decline"), () => withdraw("decline", offer)),
   );
 }
 
 /** @param {ChallengeHeld} hold */
-function friendBanner({ accepter }) {
-  const canLeave = liveFight()?.opponent.bot;
+function friendBanner(hold) {
+  const fight = liveFight();
+  const mustFinish = fight && !fight.isAgainstBuiltIn;
   return banner(
     "friend",
-    phrase(canLeave ? "call.friend_waiting" : "call.friend_next", { name: accepter }),
-    canLeave && button("primary.small", () => leaveFightFor(null), say("button.leave_and_play")),
+    phrase(mustFinish ? "call.friend_next" : "call.friend_waiting", { name: hold.accepter }),
+    fight?.isAgainstBuiltIn &&
+      button("primary.small", () => accept(hold), say("button.leave_and_play")),
+  );
+}
+
+/** Somebody else pressed Play too, but for another length of fight. */
+function otherSearchBanner() {
+  const other = state.lobby.challenges.findLast(({ by }) => !isMe(by));
+  if (!other || state.challenges.waiting?.kind !== "open") return null;
+  return banner(
+    other.challenge,
+    phrase(...inFormat("call.searching", other.format, { name: other.by })),
+    button("primary.small", () => accept(other), say("button.accept")),
   );
 }
 
@@ -54,7 +59,7 @@ function offlineBanner() {
   return h("div.banner.offline", text, h("div.actions", retry));
 }
 
-export function banners() {
+function banners() {
   const { account, route } = state;
   if (!account.player || account.barrier) return [];
   if (!state.online) return [offlineBanner()];
@@ -65,7 +70,8 @@ export function banners() {
   const offers = incoming.filter(({ rematch }) => !rematch || rematch !== shown?.id);
   return [
     friendWaiting && friendBanner(friendWaiting),
-    ...offers.slice(0, MOST_OFFERS).map(offerBanner),
+    ...offers.slice(0, MOST_SHOWN).map(offerBanner),
+    otherSearchBanner(),
     fight &&
       fight !== shown &&
       banner(
@@ -78,27 +84,36 @@ export function banners() {
       banner(
         "waiting",
         waiting.to ? phrase("wait.player", { name: waiting.to }) : say("wait.anyone"),
-        button("small", () => answer("cancel", waiting), say("button.cancel")),
+        button("small", () => withdraw("cancel", waiting), say("button.cancel")),
       ),
     held &&
       route.page !== "invite" &&
       banner(
         "held",
         phrase("wait.player", { name: held.by }),
-        button("small", () => answer("decline", held), say("button.give_up")),
+        button("small", () => withdraw("decline", held), say("button.give_up")),
       ),
   ];
 }
 
-export function toast() {
-  const notice = currentNotice();
-  if (!notice) return null;
+/** @param {import("../state/state.js").Notice} notice */
+function toast(notice) {
   const { text, link } = notice;
+  const dismiss = () => dismissNotices((each) => each === notice);
   return h(
-    "aside.toast",
-    { key: text, "aria-label": say("frame.notice") },
+    "div.toast",
+    { key: text },
     h("p", text),
-    link && h("a", { href: link.href, onclick: dismissNotice }, link.label),
-    closeButton(say("frame.dismiss"), dismissNotice),
+    link && h("a", { href: link.href, onclick: dismiss }, link.label),
+    closeButton(say("frame.dismiss"), dismiss),
   );
 }
+
+export const calls = () => h("aside.banners", { "aria-label": say("frame.calls") }, banners());
+
+export const toasts = () =>
+  h(
+    "aside.toasts",
+    { "aria-label": say("frame.notice") },
+    currentNotices().slice(-MOST_SHOWN).map(toast),
+  );

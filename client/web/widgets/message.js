@@ -7,7 +7,7 @@ import { button, hint, token } from "./parts.js";
 
 /** @import {Child} from "../device/dom.js" */
 /** @import {Failure} from "../wire/api.js" */
-/** @typedef {{title: string, body: Child}} Screen */
+/** @typedef {{title: string, body: Child, hasCalls?: boolean}} Screen `hasCalls`: it draws banners and toasts itself */
 
 /** @param {string} title @param {Child} text @param {Child[]} ways @returns {Screen} */
 export const message = (title, text, ...ways) => ({

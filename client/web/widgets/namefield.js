@@ -1,14 +1,14 @@
 import { h } from "../device/dom.js";
-import { rename } from "../state/account.js";
+import { saveName, typeName } from "../state/name.js";
 import { state } from "../state/state.js";
 import { say } from "../words/words.js";
 import { icon } from "./parts.js";
 
-/** The player's name, which is saved on Enter or on leaving the field. */
+/** The player's name, which is saved on Enter, on leaving the field, or on starting a fight. */
 export function nameField() {
-  const { player, nameProblem } = state.account;
+  const { typedName, nameProblem } = state.visit;
   const field = h("input", {
-    value: player?.name,
+    value: typedName ?? state.account.player?.name,
     dir: "auto",
     autocomplete: "nickname",
     enterkeyhint: "done",
@@ -16,7 +16,8 @@ export function nameField() {
     "aria-invalid": nameProblem !== "",
     "aria-describedby": nameProblem ? "name-problem" : null,
     onfocus: ({ currentTarget }) => currentTarget.select(),
-    onchange: ({ currentTarget }) => rename(currentTarget.value),
+    oninput: ({ currentTarget }) => typeName(currentTarget.value),
+    onchange: () => saveName(),
   });
   return h(
     "div.name-field",

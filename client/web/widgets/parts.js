@@ -1,12 +1,16 @@
 // Small pieces that many screens use.
 
 import { h, View } from "../device/dom.js";
+import { clockText } from "../words/figures.js";
 import { pieces, say } from "../words/words.js";
 
 /** @import {Child, Props} from "../device/dom.js" */
 /** @import {FighterInfo as Fighter, Move} from "../wire/protocol.js" */
 /** @import {Tally} from "../wire/routes.js" */
 /** @import {Key} from "../words/words.js" */
+
+/** A flag, or a character with all that is joined to it. `Intl.Segmenter` came late to Firefox. */
+const FIRST_SIGN = /^(?:\p{RI}{2}|.(?:\u200d.|\p{M}|\p{Emoji_Modifier}|[\u{e0020}-\u{e007f}])*)/u;
 
 /** @param {string} name */
 export const icon = (name) =>
@@ -25,7 +29,7 @@ export const button = (look, onclick, ...label) =>
   h(`button.button.${look}`, { type: "button", onclick }, ...label);
 
 /** @param {{name: string}} who */
-export const name = (who) => h("bdi.name", who.name);
+export const name = (who) => h("bdi.name", { translate: "no" }, who.name);
 
 /**
  * A sentence whose arguments may be views. A person is drawn as their name.
@@ -47,8 +51,12 @@ export const botTag = (who) => who.bot && who.id !== null && h("span.tag", say("
 export function avatar(who) {
   const letters = [...who.name];
   const hue = letters.reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 360, 7);
-  const face = who.bot ? icon("bot") : letters[0]?.toUpperCase();
-  return h("span.avatar", { class: who.bot && "bot", "--hue": hue, "aria-hidden": true }, face);
+  const face = who.bot ? icon("bot") : who.name.match(FIRST_SIGN)?.[0].toUpperCase();
+  return h(
+    "span.avatar",
+    { class: who.bot && "bot", "--hue": hue, "aria-hidden": true, translate: "no" },
+    face,
+  );
 }
 
 /** @param {string} title @param {Child[]} content */
@@ -76,6 +84,18 @@ export const table = (headings, rows) =>
       "tbody",
       rows.map((cells) => h("tr", ...cells)),
     ),
+  );
+
+/** @param {string} selector @param {number} seconds @param {Props} [props] */
+export const timer = (selector, seconds, props) =>
+  h(selector, { role: "timer", translate: "no", ...props }, clockText(seconds));
+
+/** @param {string} label @param {() => void} onclick */
+export const closeButton = (label, onclick) =>
+  h(
+    "button.icon-button",
+    { type: "button", title: label, "aria-label": label, onclick },
+    icon("close"),
   );
 
 /** @param {string} page @param {string} current @param {string} label */

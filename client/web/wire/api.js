@@ -1,6 +1,6 @@
 /**
  * `status` is 0 when the server could not be reached. The rest is the server's refusal.
- * @typedef {{status: number, message?: string, key?: string, args?: Record<string, string | number>}} Failure
+ * @typedef {{status: number, code?: string, message?: string, key?: string | null, args?: Record<string, string | number>}} Failure
  */
 /** Neither field is set while it loads. @template T @typedef {{data?: T, failure?: Failure}} Answer */
 

@@ -14,6 +14,7 @@
 
 const QUIET_MS = { idle: 15_000, urgent: 3000 };
 const PONG_MS = 4000;
+const HEALTH_MS = 3000;
 const HANDSHAKE_MS = 8000;
 const RETRY_MS = { first: 300, most: 5000 };
 
@@ -29,6 +30,8 @@ let probing = false;
 let failures = 0;
 let refusals = 0;
 let wanted = false;
+/** @type {AbortController | null} */
+let checking = null;
 
 /** @param {Listener} only */
 export function listenWith(only) {
@@ -47,6 +50,9 @@ export function send(request) {
 export function whenAnswered(then) {
   if (send({ type: "ping" })) awaited.push(then);
 }
+
+/** Whether there is a socket, or will be. */
+export const isWanted = () => wanted;
 
 export function connect() {
   disconnect();
@@ -80,6 +86,8 @@ export function disconnect() {
   clearTimeout(timer);
   wanted = probing = opened = false;
   awaited = [];
+  checking?.abort();
+  checking = null;
   if (!socket) return;
   socket.onopen = socket.onmessage = socket.onclose = null;
   socket.close();
@@ -88,19 +96,19 @@ export function disconnect() {
 }
 
 export function retryLater() {
-  if (opened) listener.failed("lost");
-  else diagnose();
+  // One refusal may be a server that was just starting; two, with HTTP up, are something between.
+  listener.failed(refusals >= 2 ? "blocked" : "lost");
   disconnect();
   wanted = true;
   // Spread out, so that a restarted server isn't met by everyone at once.
   const delay = Math.min(RETRY_MS.first * 2 ** failures++, RETRY_MS.most);
-  schedule(connect, delay * (0.6 + 0.4 * Math.random()));
+  schedule(reconnect, delay * (0.6 + 0.4 * Math.random()));
 }
 
 /** After a sleep or a change of network, find out at once whether the socket lives. */
 export function wake() {
   if (!wanted) return;
-  if (!socket) connect();
+  if (!socket) reconnect();
   else if (opened && !probing) probe();
 }
 
@@ -110,12 +118,20 @@ function probe() {
   schedule(retryLater, PONG_MS);
 }
 
-/** One refusal may be a server that was just starting; two, with HTTP up, are something between. */
-async function diagnose() {
-  const answer = await fetch("healthz", { cache: "no-store" }).catch(() => null);
-  if (opened) return;
-  refusals = answer?.ok ? refusals + 1 : 0;
-  listener.failed(refusals >= 2 ? "blocked" : "lost");
+/** Firefox puts off each socket after a failed one, by up to a minute, so HTTP is tried first. */
+async function reconnect() {
+  checking?.abort();
+  const check = new AbortController();
+  checking = check;
+  schedule(() => check.abort(), HEALTH_MS);
+  const options = /** @type {const} */ ({ cache: "no-store", signal: check.signal });
+  const answer = await fetch("healthz", options).catch(() => null);
+  if (checking !== check) return;
+  // A proxy may keep this route to itself, but answers 5xx for a lobby that is down.
+  const isUp = answer !== null && answer.status < 500;
+  refusals = isUp ? refusals + 1 : 0;
+  if (isUp) connect();
+  else retryLater();
 }
 
 /** @param {() => void} step @param {number} delay */

@@ -1,6 +1,13 @@
 // What the HTTP routes of docs/protocol.md answer.
 
-import type { FighterInfo, Format, ListedChallenge, Move, PlayerInfo } from "./protocol.js";
+import type {
+  FightEnded,
+  FighterInfo,
+  Format,
+  ListedChallenge,
+  Move,
+  PlayerInfo,
+} from "./protocol.js";
 
 type Sentence = { key?: string; args?: Record<string, string | number> };
 
@@ -9,8 +16,13 @@ export type Invite = ListedChallenge & { held: boolean };
 export type Roster = {
   bots: (Sentence & { name: string; description: string; difficulty: number })[];
 };
+export type Ranked = Tally & { id: string; name: string; rating: number };
 export type Leaderboard = {
-  players: (Tally & { id: string; name: string; rating: number })[];
+  players: Ranked[];
+  total: number;
+  programs: Ranked[];
+  programs_total: number;
+  you: (Ranked & { place: number }) | null;
   bots: (Tally & { name: string; rounds_won: number; rounds_lost: number })[];
 };
 export type Profile = {
@@ -18,6 +30,7 @@ export type Profile = {
   online: boolean;
   rating: number | null;
   record: Tally;
+  starting_rating: number;
   ratings: { at: number; rating: number }[];
   opponents: (Tally & { opponent: FighterInfo })[];
 };
@@ -28,6 +41,7 @@ export type PastFight = {
   format: Format;
   score: number[];
   outcome: "won" | "lost" | "drew" | "stopped" | "abandoned";
+  reason: FightEnded["reason"];
 };
 export type PastFights = { fights: PastFight[]; next: number | null };
 export type Tells = {

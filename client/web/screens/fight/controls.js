@@ -5,8 +5,8 @@ import { ask } from "../../state/asking.js";
 import { EMOTES, MOVES, scoreOf } from "../../state/commentary.js";
 import { unfold } from "../../state/route.js";
 import { state } from "../../state/state.js";
-import { canThrow, isResting, throwMove } from "../../state/throwing.js";
-import { button, hand } from "../../widgets/parts.js";
+import { isResting, takeBack, tapMove } from "../../state/throwing.js";
+import { button, closeButton, hand, token } from "../../widgets/parts.js";
 import { say } from "../../words/words.js";
 
 /** @import {Emote} from "../../wire/protocol.js" */
@@ -17,7 +17,7 @@ export const moveButtons = (fight) =>
   h(
     "div.moves",
     {
-      class: !canThrow(fight) && "locked",
+      class: !fight.awaitsThrow && "locked",
       role: "group",
       "aria-label": say("standing.your_throw"),
     },
@@ -26,10 +26,10 @@ export const moveButtons = (fight) =>
         `button.move.${move}`,
         {
           type: "button",
-          class: move === fight.witness.move && "chosen",
+          class: move === fight.witness.move ? "chosen" : move === fight.held[0] && "next",
           "aria-keyshortcuts": move[0],
-          "aria-disabled": !canThrow(fight) || isResting(move),
-          onclick: (event) => throwMove(fight, move, event),
+          "aria-disabled": !state.online || isResting(move),
+          onclick: (event) => tapMove(fight, move, event),
         },
         h("kbd", { "aria-hidden": true }, move[0].toUpperCase()),
         hand(move),
@@ -37,6 +37,22 @@ export const moveButtons = (fight) =>
       ),
     ),
   );
+
+const HELD_SHOWN = 3;
+
+/** @param {Fight} fight */
+export function heldThrows(fight) {
+  const { held } = fight;
+  if (!held.length) return null;
+  const text = say("held.next", { move: say(`thrown.${held[0]}`), count: held.length });
+  return h(
+    "div.held",
+    { role: "status" },
+    held.slice(0, HELD_SHOWN).map(token),
+    h("span", text),
+    closeButton(say("held.take_back"), () => takeBack(fight)),
+  );
+}
 
 /** @param {Fight} fight */
 const emoteButtons = (fight) =>
@@ -70,7 +86,14 @@ export function asides(fight) {
   return h(
     "div.asides.asking",
     h("p", { tabindex: -1, "data-landing": true }, question),
-    button("danger.small", () => ask({ type: "resign", fight: fight.id }), say(`exit.${way}.yes`)),
-    button("small", () => unfold(null), say("exit.no")),
+    h(
+      "div.actions",
+      button(
+        "danger.small",
+        () => ask({ type: "resign", fight: fight.id }),
+        say(`exit.${way}.yes`),
+      ),
+      button("small", () => unfold(null), say("exit.no")),
+    ),
   );
 }

@@ -1,6 +1,7 @@
 // What the seals showed. Nothing is claimed that this page did not see for itself.
 
 import { h } from "../../device/dom.js";
+import { lastChance } from "../../state/commentary.js";
 import { hint, icon, panel } from "../../widgets/parts.js";
 import { listText } from "../../words/figures.js";
 import { say } from "../../words/words.js";
@@ -14,6 +15,7 @@ const LOOKS = {
   first: ["good", "shield"],
   kept: ["good", "shield"],
   broken: ["problem", "warning"],
+  overruled: ["caution", "warning"],
   replayed: ["caution", "warning"],
 };
 
@@ -22,14 +24,12 @@ const listed = (rounds) => ({ count: rounds.length, rounds: listText(rounds) });
 
 /** @param {Fight} fight */
 export function alarm(fight) {
-  const broken = fight.roundsFound("broken");
-  if (!broken.length) return null;
-  return h(
-    "div.alarm",
-    { role: "alert" },
-    icon("warning"),
-    h("p", h("strong", say("alarm.title", listed(broken))), " ", say("alarm.why")),
-  );
+  const broken = fight.audit.roundsFound("broken");
+  if (!fight.audit.isAlarming) return null;
+  const [title, why] = broken.length
+    ? [say("alarm.title", listed(broken)), say("alarm.why")]
+    : [say("alarm.count"), say("alarm.count.why")];
+  return h("div.alarm", { role: "alert" }, icon("warning"), h("p", h("strong", title), " ", why));
 }
 
 /** @param {Fight} fight */
@@ -38,9 +38,10 @@ export function sealLine(fight) {
   if (upset && !fight.ending) {
     return h("p.seal.caution", { role: "alert" }, icon("warning"), say(`upset.${upset}`));
   }
+  if (fight.isOnLastChance) return h("p.seal.caution", icon("warning"), lastChance(fight));
   const round = roundOnShow(fight);
   if (round) {
-    const finding = fight.findings.get(round.round) ?? "unseen";
+    const finding = fight.audit.findings.get(round.round) ?? "unseen";
     if (finding === "unseen") return h("p.seal", say("seal.unseen"));
     const [look, sign] = LOOKS[finding];
     return h(`p.seal.${look}`, icon(sign), say(`seal.${finding}`));
@@ -51,9 +52,9 @@ export function sealLine(fight) {
 
 /** @param {Fight} fight */
 export function fairPlayPanel(fight) {
-  const matched = fight.roundsFound("first", "kept").length;
-  const first = fight.roundsFound("first").length;
-  const replayed = fight.roundsFound("replayed");
+  const matched = fight.audit.roundsFound("first", "kept").length;
+  const first = fight.audit.roundsFound("first").length;
+  const replayed = fight.audit.roundsFound("replayed");
   const tally = { matched, first, count: fight.history.length };
   return panel(
     say("fairplay.title"),

@@ -1,6 +1,7 @@
 import { h } from "../../device/dom.js";
 import { whyFailed } from "../../state/answers.js";
 import { shownFight, state } from "../../state/state.js";
+import { calls, toasts } from "../../widgets/banners.js";
 import { loading, lobbyLink, message } from "../../widgets/message.js";
 import { hint } from "../../widgets/parts.js";
 import { say } from "../../words/words.js";
@@ -23,23 +24,29 @@ export function fightScreen() {
 
   const { ending, seat } = fight;
   const title = say("fight.title", { left: fight.fighters[fight.sides[0]], right: fight.opponent });
-  const isFresh = !ending || fight.findings.size > 0;
   const stage = h(
     "div.stage",
     { class: seat === null && !ending && "watched" },
     h("h1.unseen", title),
-    alarm(fight),
-    h("div.card.bout", scoreboard(fight), ring(fight), botRemark(fight), replayBar(fight)),
+    // What calls for attention takes its room from the ring, so it covers and shifts no control.
+    h(
+      "div.arena",
+      calls(),
+      toasts(),
+      alarm(fight),
+      h("div.card.bout", scoreboard(fight), ring(fight), botRemark(fight), replayBar(fight)),
+    ),
     sealLine(fight),
     ending
       ? result(fight, ending)
       : seat === null
         ? hint(say("fight.watching"))
         : moveButtons(fight),
-    seat !== null && isFresh && asides(fight),
+    seat !== null && fight.wasLive && asides(fight),
   );
   return {
     title,
+    hasCalls: true,
     body: h("div.fight", stage, h("div.beside", recordPanel(fight), fairPlayPanel(fight))),
   };
 }

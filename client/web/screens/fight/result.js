@@ -1,9 +1,8 @@
 import { h } from "../../device/dom.js";
 import { ask } from "../../state/asking.js";
-import { answer, challenge } from "../../state/challenges.js";
+import { accept, challenge, withdraw } from "../../state/challenges.js";
 import { about, resultOf } from "../../state/commentary.js";
 import { liveFight, state } from "../../state/state.js";
-import { hasJustThrown } from "../../state/throwing.js";
 import { lobbyLink } from "../../widgets/message.js";
 import { button, phrase } from "../../widgets/parts.js";
 import { signed } from "../../words/figures.js";
@@ -13,15 +12,16 @@ import { say } from "../../words/words.js";
 /** @import {FightEnded} from "../../wire/protocol.js" */
 /** @import {Fight} from "../../state/fight.js" */
 
-/** @param {string} look @param {() => unknown} act @param {string} label */
-function guardedButton(look, act, label) {
-  const onclick = () => hasJustThrown() || act();
-  const props = { type: "button", key: label, "aria-disabled": hasJustThrown(), onclick };
-  return h(`button.button.${look}`, props, label);
-}
-
 /** @param {Fight} fight @returns {{note?: Child, actions: Child}} */
 function waysOn(fight) {
+  if (fight.seat === null && fight.rematch) {
+    const link = h(
+      "a.button.primary",
+      { href: `#/fight/${fight.rematch}` },
+      say("result.rematch.watch"),
+    );
+    return { note: say("result.rematch.begun"), actions: [link, lobbyLink()] };
+  }
   if (fight.seat === null || liveFight()) return { actions: lobbyLink() };
   const { opponent } = fight;
   const { waiting, incoming } = state.challenges;
@@ -30,8 +30,8 @@ function waysOn(fight) {
     return {
       note: phrase("result.rematch.wanted", { name: opponent }),
       actions: [
-        guardedButton("primary", () => answer("accept", offer), say("result.rematch.accept")),
-        guardedButton("plain", () => answer("decline", offer), say("button.decline")),
+        button("primary", () => accept(offer), say("result.rematch.accept")),
+        button("plain", () => withdraw("decline", offer), say("button.decline")),
       ],
     };
   }
@@ -44,7 +44,7 @@ function waysOn(fight) {
       actions: [
         isRematch &&
           h("button.button", { type: "button", disabled: true }, say("result.rematch.offered")),
-        button("plain", () => answer("cancel", waiting), say("button.cancel")),
+        button("plain", () => withdraw("cancel", waiting), say("button.cancel")),
       ],
     };
   }
@@ -52,12 +52,8 @@ function waysOn(fight) {
   return {
     actions: [
       !isDeleted &&
-        guardedButton(
-          "primary",
-          () => ask({ type: "rematch", fight: fight.id }),
-          say("result.rematch"),
-        ),
-      guardedButton("plain", () => challenge({}, fight.format), say("result.new_opponent")),
+        button("primary", () => ask({ type: "rematch", fight: fight.id }), say("result.rematch")),
+      button("plain", () => challenge({}, fight.format), say("result.new_opponent")),
     ],
   };
 }

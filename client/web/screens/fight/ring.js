@@ -4,9 +4,9 @@ import { h } from "../../device/dom.js";
 import { isAhead, secondsUntil } from "../../device/redraw.js";
 import { EMOTES, outcomeOf, reasonOf, throwsOf } from "../../state/commentary.js";
 import { state } from "../../state/state.js";
-import { avatar, botTag, hand, icon, profileLink } from "../../widgets/parts.js";
-import { clockText } from "../../words/figures.js";
+import { avatar, botTag, hand, icon, profileLink, timer } from "../../widgets/parts.js";
 import { capital, inFormat, say, served } from "../../words/words.js";
+import { heldThrows } from "./controls.js";
 
 /** @import {Move} from "../../wire/protocol.js" */
 /** @import {Fight} from "../../state/fight.js" */
@@ -60,11 +60,7 @@ function clock({ clock, ending }) {
   if (!clock || ending) return null;
   const seconds = secondsUntil(clock.deadline);
   const look = { class: seconds <= HURRY_SECONDS && "hurry", "--left": seconds / clock.seconds };
-  return h(
-    "p.clock",
-    { role: "timer", "aria-label": say("fight.time_left"), ...look },
-    clockText(seconds),
-  );
+  return timer("p.clock", seconds, { "aria-label": say("fight.time_left"), ...look });
 }
 
 /** @param {Fight} fight */
@@ -85,9 +81,12 @@ function caption(fight) {
   }
   if (!state.online) return [say("caption.offline"), say("caption.offline.more")];
   if (!fight.open) return [say("caption.ready"), say("caption.ready.more")];
-  return fight.seat === null
-    ? [say("caption.watch"), say("caption.watch.more")]
-    : [say("caption.throw"), say("caption.throw.more")];
+  if (fight.seat !== null) return [say("caption.throw"), say("caption.throw.more")];
+  const name = fight.fighters[fight.witness.standing.findIndex(Boolean)];
+  return [
+    say("caption.watch"),
+    name ? say("caption.watch.thrown", { name }) : say("caption.watch.more"),
+  ];
 }
 
 /** @param {Fight} fight @param {number} seat @param {number} side */
@@ -125,13 +124,14 @@ export function ring(fight) {
   const round = roundOnShow(fight);
   const [headline, detail] = caption(fight);
   const { format, ending, history } = fight;
-  const number = fight.cursor ?? (ending ? history.length : fight.round);
+  const number = fight.cursor ?? (ending || fight.isDecided ? history.length : fight.round);
   const stage = inFormat(number ? "fight.stage" : "format", format, { round: number });
   return h(
     "div.ring",
     fight.sides.map((seat, side) => arm(fight, seat, side)),
     h("p.stage-label", say(...stage)),
     clock(fight),
+    heldThrows(fight),
     h(
       "p.caption",
       round && h("span.unseen", throwsOf(fight, round), " "),

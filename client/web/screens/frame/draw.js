@@ -1,3 +1,4 @@
+import { guardingAim } from "../../device/aim.js";
 import { patch } from "../../device/dom.js";
 import { state } from "../../state/state.js";
 import { currentScreen } from "../screens.js";
@@ -6,6 +7,7 @@ import { tabTitle } from "./title.js";
 
 /** @type {string | null} */
 let lastScene = null;
+let lastTitle = "";
 
 /** Draw the whole page from the state. */
 export function draw() {
@@ -14,14 +16,15 @@ export function draw() {
   const screen = currentScreen();
   const place = `${route.page}/${route.id}`;
   const focused = document.activeElement;
-  patch(app, frame(screen, place));
+  guardingAim(app, () => patch(app, frame(screen, place)));
   const title = tabTitle(screen.title);
-  if (document.title !== title) document.title = title;
+  if (title !== lastTitle) document.title = title;
+  lastTitle = title;
 
   // A keyboard or screen reader must never be left on something that has gone.
   const scene = `${place} ${account.barrier} ${route.page || challenges.waiting?.challenge}`;
   const moved = lastScene !== null && scene !== lastScene;
-  if (moved) scrollTo(0, 0);
+  if (moved) scrollTo(0, state.visit.scrolled);
   if (moved || (focused && !focused.isConnected)) {
     const landing = app.querySelector("[data-landing]") ?? app.querySelector("main");
     if (landing instanceof HTMLElement) landing.focus({ preventScroll: true });

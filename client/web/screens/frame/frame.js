@@ -2,8 +2,9 @@
 
 import { h } from "../../device/dom.js";
 import { isMuted, toggleMuted, unlockSound } from "../../device/sound.js";
+import { isAnswerSlow } from "../../state/asking.js";
 import { state } from "../../state/state.js";
-import { banners, toast } from "../../widgets/banners.js";
+import { calls, toasts } from "../../widgets/banners.js";
 import { icon, navLink, token } from "../../widgets/parts.js";
 import { say } from "../../words/words.js";
 
@@ -18,12 +19,12 @@ function soundSwitch() {
 }
 
 /** @param {import("../../widgets/message.js").Screen} screen @param {string} place */
-export function frame({ body }, place) {
+export function frame({ body, hasCalls }, place) {
   const { page } = state.route;
   return [
     h(
       "header.masthead",
-      h("a.brand", { href: "#/" }, token("scissors"), say("app.name")),
+      h("a.brand", { href: "#/" }, token("scissors"), h("span", say("app.name"))),
       h(
         "nav",
         navLink("leaderboard", page, say("frame.ranks")),
@@ -31,13 +32,9 @@ export function frame({ body }, place) {
         soundSwitch(),
       ),
     ),
-    h(
-      "aside.banners",
-      // During a fight they float, so that the move buttons never shift under a thumb.
-      { class: page === "fight" && "floating", "aria-label": say("frame.calls") },
-      banners(),
-    ),
+    !hasCalls && calls(),
     h("main", { key: place, tabindex: -1 }, body),
-    toast(),
+    !hasCalls && toasts(),
+    isAnswerSlow() && h("p.sending", { role: "status" }, say("line.sending")),
   ];
 }

@@ -1,8 +1,10 @@
 // The screens of someone who is not in the lobby yet, or no longer.
 
 import { h } from "../../device/dom.js";
-import { startAfresh, tryPassword } from "../../state/account.js";
+import { stored } from "../../device/storage.js";
+import { startAfresh, tryAgain, tryPassword } from "../../state/account.js";
 import { state } from "../../state/state.js";
+import { codeEntry } from "../../widgets/codeentry.js";
 import { loading, message } from "../../widgets/message.js";
 import { button, entry } from "../../widgets/parts.js";
 import { wake } from "../../wire/connection.js";
@@ -31,15 +33,25 @@ export function gateScreen() {
   const { account, line } = state;
   const afresh = button("primary", startAfresh, say("gate.afresh"));
   const retry = button("primary", wake, say("button.retry"));
+  if (account.barrier === "password") return passwordScreen();
+  // A sign-in link is a way past all the rest, once it is known whom it would replace.
+  if (state.route.page === "carry" && (account.barrier || !stored.get("token"))) return null;
   switch (account.barrier) {
-    case "password":
-      return passwordScreen();
     case "banned":
-      return message(say("gate.banned"), say("gate.banned.why"));
+      return message(
+        say("gate.banned"),
+        say("gate.banned.why"),
+        button("primary", tryAgain, say("gate.banned.check")),
+      );
     case "deleted":
       return message(say("gate.deleted"), say("gate.deleted.why"), afresh);
     case "token_replaced":
-      return message(say("gate.signed_out"), say("gate.signed_out.why"), afresh);
+      return message(
+        say("gate.signed_out"),
+        say("gate.signed_out.why"),
+        codeEntry("sign_in"),
+        afresh,
+      );
   }
   if (account.player) return null;
   if (account.refusal) return message(say("line.refused"), account.refusal, retry);

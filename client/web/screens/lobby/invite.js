@@ -1,16 +1,16 @@
 // An invite's link, as its sender and as the friend see it.
 
 import { h } from "../../device/dom.js";
-import { secondsUntil } from "../../device/redraw.js";
+import { askToNotify, mayAskToNotify } from "../../device/notifications.js";
+import { redraw, secondsUntil } from "../../device/redraw.js";
 import { load } from "../../state/answers.js";
-import { answer, challenge, leaveFightFor } from "../../state/challenges.js";
-import { go } from "../../state/route.js";
+import { accept, challenge, skipWait, withdraw } from "../../state/challenges.js";
 import { isMe, liveFight, state } from "../../state/state.js";
+import { codeEntry } from "../../widgets/codeentry.js";
 import { linkField, localOnlyWarning, qrCode } from "../../widgets/linkcard.js";
-import { lobbyLink, message, pendingScreen } from "../../widgets/message.js";
+import { loading, lobbyLink, message, pendingScreen } from "../../widgets/message.js";
 import { nameField } from "../../widgets/namefield.js";
-import { botTag, button, hand, hint, name, phrase } from "../../widgets/parts.js";
-import { clockText } from "../../words/figures.js";
+import { botTag, button, hand, hint, name, phrase, timer } from "../../widgets/parts.js";
 import { inFormat, say } from "../../words/words.js";
 
 /** @import {Child} from "../../device/dom.js" */
@@ -22,10 +22,6 @@ function senderScreen(invite) {
   const { challenge: code, format } = invite;
   const link = invite.link ?? `${state.account.link}#/invite/${code}`;
   const seconds = secondsUntil(invite.deadline);
-  const cancel = () => {
-    answer("cancel", invite);
-    go("", { replace: true });
-  };
   const body = h(
     "section.card.invitation",
     h("h1", say("invite.title")),
@@ -38,15 +34,25 @@ function senderScreen(invite) {
       h(
         "div",
         hint(say("invite.in_person")),
-        h("p.code", h("span", code.slice(0, 5)), " ", h("span", code.slice(5))),
+        h(
+          "p.code",
+          { translate: "no" },
+          h("span", code.slice(0, 5)),
+          " ",
+          h("span", code.slice(5)),
+        ),
       ),
     ),
-    seconds > 0 &&
-      hint(phrase("invite.watcher", { clock: h("strong", { role: "timer" }, clockText(seconds)) })),
+    hint(
+      say("invite.away"),
+      " ",
+      mayAskToNotify() && button("link", () => askToNotify().then(redraw), say("invite.notify")),
+    ),
+    seconds > 0 && hint(phrase("invite.watcher", { clock: timer("strong", seconds) })),
     h(
       "div.actions",
-      !liveFight() && button("plain", () => answer("skip_wait", invite), say("button.play_now")),
-      button("plain", cancel, say("invite.cancel")),
+      !liveFight() && button("plain", () => skipWait(invite), say("button.play_now")),
+      button("plain", () => withdraw("cancel", invite), say("invite.cancel")),
     ),
   );
   return { title: say("invite.title"), body };
@@ -64,16 +70,16 @@ const callCard = (title, heading, ...content) => ({
 
 /** @param {Invite} offer */
 function friendScreen(offer) {
-  const inFight = liveFight()?.opponent;
+  const inFight = liveFight();
   return callCard(
     say("invite.from", { name: offer.by }),
     phrase("invite.from", { name: h("span", name(offer.by), botTag(offer.by)) }),
     hint(say(...inFormat("invite.game", offer.format))),
     nameField(),
-    !inFight && button("primary.huge", () => answer("accept", offer), say("button.accept")),
-    inFight?.bot &&
-      button("primary", () => leaveFightFor(offer.challenge), say("button.leave_and_accept")),
-    inFight && !inFight.bot && hint(say("invite.finish_first")),
+    !inFight && button("primary.huge", () => accept(offer), say("button.accept")),
+    inFight?.isAgainstBuiltIn &&
+      button("primary", () => accept(offer), say("button.leave_and_accept")),
+    inFight && !inFight.isAgainstBuiltIn && hint(say("invite.finish_first")),
   );
 }
 
@@ -90,11 +96,20 @@ export function inviteScreen(code) {
       say("wait.player", { name: hold.by }),
       phrase("wait.player", { name: hold.by }),
       hint(say("invite.held")),
-      button("plain", () => answer("decline", hold), say("button.give_up")),
+      button("plain", () => withdraw("decline", hold), say("button.give_up")),
     );
   }
   if (data && !isMe(data.by)) return friendScreen(data);
   if (!data && failure?.status !== 404) return pendingScreen(failure);
+  if (failure?.args?.fight) return loading();
+  if (failure?.key === "refusal.not_found.invite") {
+    return message(
+      say("invite.unknown"),
+      say("invite.unknown.why"),
+      codeEntry("invite"),
+      lobbyLink(),
+    );
+  }
   return message(
     say("invite.over"),
     say("invite.over.why"),

@@ -1,7 +1,7 @@
 // Who and what is in the lobby.
 
 import { h } from "../../device/dom.js";
-import { answer, challenge } from "../../state/challenges.js";
+import { accept, challenge } from "../../state/challenges.js";
 import { isMe, state } from "../../state/state.js";
 import { avatar, botTag, hint, name, panel, profileLink } from "../../widgets/parts.js";
 import { scoreText } from "../../words/figures.js";
@@ -30,7 +30,7 @@ const offerRow = (offer) =>
     { key: offer.challenge },
     avatar(offer.by),
     rowText([profileLink(offer.by), botTag(offer.by)], say(...inFormat("format", offer.format))),
-    rowButton("accept", offer.by, () => answer("accept", offer)),
+    rowButton("accept", offer.by, () => accept(offer)),
   );
 
 /** @param {ListedPlayer} player */
@@ -40,7 +40,7 @@ const playerRow = (player) =>
     { key: player.id },
     avatar(player),
     rowText([profileLink(player), botTag(player)], player.fighting && say("listing.fighting")),
-    rowButton("challenge", player, () => challenge({ to: player.name })),
+    rowButton("challenge", player, () => challenge({ player: player.id })),
   );
 
 /** @param {ListedFight} bout */

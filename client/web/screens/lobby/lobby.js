@@ -1,11 +1,12 @@
 import { h } from "../../device/dom.js";
 import { secondsUntil } from "../../device/redraw.js";
-import { answer, challenge, invite } from "../../state/challenges.js";
-import { go } from "../../state/route.js";
+import { shouldOfferLink, stopOfferingLink } from "../../state/carry.js";
+import { challenge, invite, skipWait, withdraw } from "../../state/challenges.js";
+import { go, unfold } from "../../state/route.js";
 import { state } from "../../state/state.js";
+import { codeEntry } from "../../widgets/codeentry.js";
 import { nameField } from "../../widgets/namefield.js";
-import { button, entry, hand, hint, icon, panel, phrase } from "../../widgets/parts.js";
-import { clockText } from "../../words/figures.js";
+import { button, hand, hint, icon, panel, phrase, timer } from "../../widgets/parts.js";
 import { inFormat, say } from "../../words/words.js";
 import { formatPicker } from "./format.js";
 import { listings } from "./listing.js";
@@ -41,26 +42,31 @@ const waitingRoom = (waiting) =>
       { tabindex: -1, "data-landing": true },
       waiting.to ? phrase("wait.player", { name: waiting.to }) : say("wait.anyone"),
     ),
-    h("p.countdown", { role: "timer" }, clockText(secondsUntil(waiting.deadline))),
+    timer("p.countdown", secondsUntil(waiting.deadline)),
     hint(say(...inFormat("wait.watcher", waiting.format))),
     h(
       "div.actions",
-      button("plain", () => answer("cancel", waiting), say("button.cancel")),
-      button("primary", () => answer("skip_wait", waiting), say("button.play_now")),
+      button("plain", () => withdraw("cancel", waiting), say("button.cancel")),
+      button("primary", () => skipWait(waiting), say("button.play_now")),
     ),
   );
 
-const codeEntry = () =>
-  entry(
-    {
-      "aria-label": say("lobby.code.label"),
-      placeholder: say("lobby.code.example"),
-      autocomplete: "off",
-      autocapitalize: "characters",
-      spellcheck: "false",
-    },
-    (typed) => go(`invite/${typed.replace(/.*\/|[^0-9a-z]/gi, "")}`),
-    h("button.button.small", say("lobby.code.join")),
+function showSignInLink() {
+  stopOfferingLink();
+  go("settings");
+  unfold("link");
+}
+
+const linkOffer = () =>
+  shouldOfferLink() &&
+  panel(
+    say("keep.title"),
+    hint(say("keep.why")),
+    h(
+      "div.actions",
+      button("primary.small", showSignInLink, say("settings.device.show")),
+      button("small", stopOfferingLink, say("keep.no")),
+    ),
   );
 
 /** @returns {import("../../widgets/message.js").Screen} */
@@ -71,7 +77,12 @@ export function lobbyScreen() {
     body: h(
       "div.lobby",
       h("section.hero.card", poster(), waiting ? waitingRoom(waiting) : starter()),
-      h("div.beside", listings(), panel(say("lobby.code"), codeEntry())),
+      h(
+        "div.beside",
+        linkOffer(),
+        listings(),
+        panel(say("lobby.code"), codeEntry("invite"), hint(say("lobby.code.more"))),
+      ),
       roster(),
     ),
   };

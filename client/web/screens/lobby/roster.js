@@ -36,7 +36,7 @@ const botCard = ({ name, description, difficulty, key, args }) =>
 
 export function roster() {
   /** @type {import("../../wire/api.js").Answer<Roster>} */
-  const { data, failure } = load("bots");
+  const { data, failure } = load("bots", { changes: false });
   const easiestFirst = [...(data?.bots ?? [])].sort((a, b) => a.difficulty - b.difficulty);
   return h(
     "section.roster",

@@ -22,8 +22,11 @@ import { inFormat, isolated, say } from "../../words/words.js";
 /** @import {Answer} from "../../wire/api.js" */
 /** @import {PastFight, PastFights, Profile} from "../../wire/routes.js" */
 
+/** A list of this length may have lost its beginning. */
+const MOST_RATINGS = 200;
+
 /** @param {PastFight} past */
-function fightRow({ fight, at, opponent, format, score, outcome }) {
+function fightRow({ fight, at, opponent, format, score, outcome, reason }) {
   const link = {
     href: `#/fight/${fight}`,
     "aria-label": say("profile.replay", { name: opponent.name }),
@@ -34,6 +37,9 @@ function fightRow({ fight, at, opponent, format, score, outcome }) {
     h(
       "div.row-text",
       h("div.line", profileLink(opponent), botTag(opponent)),
+      (outcome === "won" || outcome === "lost") &&
+        (reason === "resigned" || reason === "timeout") &&
+        hint(say(`profile.${outcome}.${reason}`)),
       hint(say(...inFormat("profile.when", format, { day: dayText(at) }))),
     ),
     fight ? h("a.button.small", link, say("replay.play")) : h("span.tag", say("tag.unlisted")),
@@ -64,11 +70,12 @@ function history(id) {
 }
 
 /** @param {Profile} profile */
-function ratingPanel({ ratings }) {
+function ratingPanel({ ratings, starting_rating: start }) {
   const values = ratings.map(({ rating }) => rating);
+  if (ratings.length < MOST_RATINGS) values.unshift(start);
   const [first, last] = [ratings[0], ratings.at(-1)];
   if (!last) return panel(say("profile.rating"), hint(say("profile.rating.none")));
-  const label = say("profile.rating.plot", { first: first.rating, last: last.rating });
+  const label = say("profile.rating.plot", { first: values[0], last: last.rating });
   return panel(
     say("profile.rating"),
     plot(label, [{ look: "near", values }]),
@@ -108,7 +115,7 @@ function summary({ player, online, rating, record }) {
     ),
     online &&
       !isMe(player) &&
-      button("primary", () => challenge({ to: player.name }), say("button.challenge")),
+      button("primary", () => challenge({ player: player.id }), say("button.challenge")),
     h(
       "dl",
       figures.map(([label, figure]) => h("div", h("dt", label), h("dd", figure))),

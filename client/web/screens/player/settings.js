@@ -36,6 +36,7 @@ function devicePanel() {
   return panel(
     say("settings.device"),
     !stored.keeps("token") && h("p.caution", say("settings.device.blocked")),
+    hint(say("keep.why")),
     state.visit.unfolded === "link"
       ? [
           h("p", { tabindex: -1, "data-landing": true }, say("settings.device.secret")),

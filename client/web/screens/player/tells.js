@@ -81,22 +81,27 @@ function afterPanel({ after }) {
 }
 
 /** @param {Tells} tells */
-function botsPanel({ bots }) {
-  const rows = bots.map(({ name, edge }) => [
+function botsPanel({ bots, nemesis }) {
+  // With no nemesis, even the best lead is within luck, and their order means nothing.
+  const rows = (nemesis ? bots : []).map(({ name, edge }) => [
     h("th", { scope: "row" }, name),
     h("td", signed(perHundred(edge))),
   ]);
   return panel(
     say("tells.bots"),
     rows.length > 0 && table(["column.bot", "column.lead"], rows),
-    hint(rows.length ? say("tells.bots.how") : say("tells.bots.none")),
+    hint(
+      rows.length
+        ? say("tells.bots.how")
+        : say(bots.length ? "tells.bots.luck" : "tells.bots.none"),
+    ),
   );
 }
 
 /** @returns {import("../../widgets/message.js").Screen} */
 export function tellsScreen() {
   /** @type {import("../../wire/api.js").Answer<Tells>} */
-  const { data, failure } = load("tells");
+  const { data, failure } = load("tells", { changes: false });
   if (!data) return pendingScreen(failure);
   const details =
     data.rounds > 0 &&

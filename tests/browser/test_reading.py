@@ -1,0 +1,86 @@
+"""The page can be read: on the smallest screens, in big text, in the dark and in translation."""
+
+import pytest
+from playwright.async_api import expect
+
+from support.players import play_round, start_fight
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+# Those of the parts that reach off the screen, or that share any of it with another.
+CROWDED = """(selector) => {
+  const parts = [...document.querySelectorAll(selector)];
+  const precedes = (a, b) => a.right <= b.left + 1 || a.bottom <= b.top + 1;
+  const meet = (a, b) => !precedes(a, b) && !precedes(b, a);
+  return parts.filter((part) => {
+    const box = part.getBoundingClientRect();
+    if (box.right > innerWidth + 1) return true;
+    if (part.matches(".move") && box.bottom > innerHeight) return true;
+    return parts.some((other) => other !== part && meet(box, other.getBoundingClientRect()));
+  }).map((part) => part.className || part.textContent);
+}"""
+PARTS = """.brand, .masthead nav, .banner, .toast, .score, .thrown, .clock, .stage-label, .caption,
+  .move, .asides > *"""
+RING_AND_GROUND = """(heading) => [
+  getComputedStyle(heading).outlineColor, getComputedStyle(heading.parentNode).backgroundColor,
+].map((colour) => colour.match(/[\\d.]+/g).slice(0, 3).map(Number))"""
+
+
+def luminance(colour):
+    linear = [c / 3294.6 if c <= 10 else ((c / 255 + 0.055) / 1.055) ** 2.4 for c in colour]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
+async def test_nothing_covers_a_fight_on_a_small_screen_or_in_big_text(lobby, visit, join):
+    ann, bob = await visit("Ann"), await join("Bob")
+    await ann.press("Fight dice", "Rock")
+    await bob.send("challenge", to="Ann")
+    await ann.press("Copy link")
+    await ann.sees("Round 2", "Bob challenges you")
+    await expect(ann.page.locator(".toast")).to_be_visible()
+    settings = await ann.page.context.new_cdp_session(ann.page)
+    for width, height, text in [(320, 568, 16), (568, 320, 16), (390, 750, 24)]:
+        await ann.page.set_viewport_size({"width": width, "height": height})
+        await settings.send("Page.setFontSizes", {"fontSizes": {"standard": text}})
+        await ann.page.evaluate("scrollTo(0, 0)")
+        assert await ann.page.evaluate(CROWDED, PARTS) == [], (width, height, text)
+
+
+async def test_a_translation_outlasts_the_clock_and_a_win_has_a_clear_focus_ring(
+    lobby, visit, join
+):
+    ann, bob = await visit(color_scheme="dark"), await join("Bob")
+    await bob.send("accept", challenge=(await ann.invite()).rsplit("/", 1)[1])
+    await ann.sees("Make your throw")
+    # As browsers do it: the text gives way to an element of their own.
+    caption, clock = ann.page.locator(".caption strong"), ann.page.get_by_role("timer")
+    await caption.evaluate("""(line) => line.replaceChildren(
+        Object.assign(document.createElement("font"), { textContent: "Haz tu jugada" }))""")
+    await expect(clock).not_to_have_text(await clock.inner_text())
+    assert await caption.inner_text() == "Haz tu jugada"
+    await ann.button("Rock").press("Enter")
+    await expect(caption).to_have_text("You threw rock")
+
+    await bob.send("resign", fight=(await bob.expect("round_started"))["fight"])
+    heading = ann.page.get_by_role("heading", name="You win!")
+    await expect(heading).to_be_focused()
+    dark, light = sorted(map(luminance, await heading.evaluate(RING_AND_GROUND)))
+    assert (light + 0.05) / (dark + 0.05) >= 3
+
+
+async def test_back_from_a_replay_finds_your_place(lobby, device, join):
+    ann, bob = await join("Ann"), await join("Bob")
+    for _ in range(22):
+        fight = await start_fight(ann, bob, first_to=1)
+        await play_round(ann, bob, fight, 1, "paper", "rock")
+        await ann.expect("fight_ended", fight=fight)
+    phone = await device()
+    await phone.go(f"carry/{ann.token}")
+    await phone.press("Sign in")
+    await phone.follow("You")
+    await phone.press("Older fights")
+    oldest = phone.page.get_by_role("link", name="Replay the fight").nth(21)
+    await oldest.click()
+    await phone.sees("Final score")
+    await phone.page.go_back()
+    await expect(oldest).to_be_in_viewport()
