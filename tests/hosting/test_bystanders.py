@@ -40,7 +40,7 @@ def costliest(fight, player):
         "fights": f"/api/fights/{fight}",
         "invites": "/api/invites/0000000000",
         "players": f"/api/players/{player.id}/fights",
-        **{route: f"/api/{route}" for route in ("bots", "leaderboard", "tells")},
+        **{route: f"/api/{route}" for route in ("bots", "me", "leaderboard", "tells")},
     }
     for type_ in TYPES:
         first = [] if type_ == "hello" else [{"type": "hello"}]
