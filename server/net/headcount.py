@@ -35,7 +35,8 @@ class Headcount:
     def crowding(self, address: str, *, fighting: bool) -> RefusalError | None:
         """Someone who is coming back to a fight gets in up to twice the limits."""
         leeway = 2 if fighting else 1
-        if self.total >= self._most_in_all * leeway or self.spare_files() <= _FILES_FOR_HTTP:
+        out_of_files = self.spare_files() <= _FILES_FOR_HTTP / leeway
+        if out_of_files or self.total >= self._most_in_all * leeway:
             return RefusalError("too_many_connections.lobby")
         if self._by_address[address] >= self._most_an_address * leeway:
             return RefusalError("too_many_connections.address")

@@ -15,6 +15,8 @@ from ..turns import Turns
 _SHORT_FIGHT = 20
 # An address may send as many messages as this many connections.
 CONNECTIONS_AT_FULL_RATE = 20
+# Connections that leave before they can be slowed would run up a debt for their neighbours to pay.
+_LONGEST_PAUSE = 0.5
 
 
 class Allowance:
@@ -23,10 +25,11 @@ class Allowance:
     A key is remembered only as the time at which its allowance is whole again.
     """
 
-    def __init__(self, name: str, burst: int, every: float) -> None:
+    def __init__(self, name: str, burst: int, every: float, longest_wait: float) -> None:
         self._name = name
         self._every = every
         self._credit = (burst - 1) * every
+        self._most_owed = self._credit + longest_wait
         self._whole_at: dict[str, float] = {}
         self._now = asyncio.get_running_loop().time
 
@@ -44,9 +47,10 @@ class Allowance:
         if not self._every:
             return 0
         now = self._now()
-        whole_at = max(self._whole_at.get(key, now), now) + times * self._every
-        self._whole_at[key] = whole_at
-        return whole_at - now - self._credit
+        owed = max(self._whole_at.get(key, now) - now, 0) + times * self._every
+        owed = min(owed, self._most_owed)
+        self._whole_at[key] = now + owed
+        return owed - self._credit
 
     def forget_the_idle(self) -> None:
         now = self._now()
@@ -61,14 +65,14 @@ class RateLimits:
         self._all: list[Allowance] = []
         self._sending_history = Turns(in_all=2)
 
-        def allow(name: str, burst: int, every: float) -> Allowance:
-            self._all.append(Allowance(name, burst, every if rate_limit else 0))
+        def allow(name: str, burst: int, every: float, longest_wait: float = math.inf) -> Allowance:
+            self._all.append(Allowance(name, burst, every if rate_limit else 0, longest_wait))
             return self._all[-1]
 
         # By address. A pace refuses nothing: past it, the address's connections are read slowly.
         rate = (rate_limit or 1) * CONNECTIONS_AT_FULL_RATE
-        self.message_pace = allow("work", burst=300, every=1 / rate)
-        self.http_pace = allow("work", burst=100, every=0.0005)
+        self.message_pace = allow("work", burst=300, every=1 / rate, longest_wait=_LONGEST_PAUSE)
+        self.http_pace = allow("work", burst=100, every=0.0005, longest_wait=_LONGEST_PAUSE)
         self.work = allow("work", burst=30_000, every=0.001)
         self.fights = allow("fights", burst=20_000, every=4)
         self.new_players = allow("new_players", burst=500, every=5)

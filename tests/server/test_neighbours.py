@@ -5,9 +5,10 @@ import resource
 from typing import get_args
 
 import pytest
+from websockets.frames import Frame, Opcode
 
 from support.players import challenge_bot, invite, start_fight, throw_rocks
-from support.virtual import ELSEWHERE, HERE, Wire, http_request, settle
+from support.virtual import ELSEWHERE, HERE, UPGRADE, Wire, http_request, settle
 from throwdown.game.protocol.requests import Request
 from throwdown.server.sessions import prices
 
@@ -87,6 +88,16 @@ async def test_at_the_file_limit_newcomers_are_told_and_health_is_answered(
     await asyncio.gather(*silent)
 
 
+async def test_at_the_file_limit_a_fighter_still_comes_back(lobby, monkeypatch):
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (130, 130))
+    await lobby.restart()
+    ann, _ = await lobby.pair()
+    fight = await challenge_bot(ann, "dice")
+    await ann.drop()
+    await lobby.join()
+    await throw_rocks(await lobby.join(token=ann.token), fight, 1)
+
+
 async def test_an_address_may_start_only_so_many_fights_however_they_begin(lobby):
     ann, bob = await lobby.pair()
     lobby.server.limits.fights.count(HERE, 19_999)
@@ -114,3 +125,32 @@ async def test_a_reader_that_asks_for_much_and_pauses_gets_it_all(lobby):
     bob.wire.read_on()
     await asyncio.sleep(1)
     assert (bob.count("fight_joined"), bob.wire.closed) == (20, False)
+
+
+async def come_and_go(lobby, sent):
+    """A neighbour's connections, each of which has its say and leaves before it can be slowed."""
+    for _ in range(100):
+        wires = [Wire(lobby.gateway.new_connection(), HERE, len) for _ in range(10)]
+        for wire in wires:
+            wire.feed(sent)
+        await asyncio.sleep(0.005)
+        for wire in wires:
+            wire.abort()
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        http_request("/healthz", {f"X{number}": "x" for number in range(100)}),
+        http_request("/ws", UPGRADE) + Frame(Opcode.TEXT, bytes(16_000)).serialize(mask=True),
+    ],
+    ids=["requests", "messages"],
+)
+async def test_connections_that_come_and_go_leave_a_neighbour_no_long_wait(lobby, sent):
+    ann = await lobby.join()
+    fight = await challenge_bot(ann, "dice")
+    await ann.drop()
+    await come_and_go(lobby, sent)
+    began = lobby.now()
+    await throw_rocks(await lobby.join(token=ann.token), fight, 1)
+    assert lobby.now() - began < 0.6
