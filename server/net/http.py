@@ -1,6 +1,7 @@
 """A new connection, for as long as it speaks HTTP."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from typing import cast
 
@@ -15,6 +16,7 @@ from .responses import refuse
 REQUEST_SECONDS = 10
 RESPONSE_SECONDS = 60
 _BYTES_AT_A_STRETCH = 4096
+_END_OF_HEAD = re.compile(rb"[^\r\n]\r?\n\r?\n")
 
 
 class HttpConnection(asyncio.Protocol):
@@ -95,6 +97,9 @@ class HttpConnection(asyncio.Protocol):
         if not (self._answering or self._backed_up):
             while self._unread and not (parser.requests or parser.done):
                 size = min(_BYTES_AT_A_STRETCH, MAX_HEAD_BYTES - parser.unfinished)
+                # The parser takes all that it is given, so a pipeline would jump the pace.
+                if end := _END_OF_HEAD.search(self._unread, 0, size):
+                    size = end.end()
                 self._unread = parser.feed(self._unread[:size]) + self._unread[size:]
             if parser.requests:
                 self._take(parser.requests.popleft())

@@ -153,3 +153,10 @@ async def test_a_listed_origin_may_read_the_api_with_the_password(lobby):
     assert allowed in preflight.head
     assert allowed in (await lobby.get("/api/bots", listed)).head
     assert "Allow-Origin" not in (await lobby.get("/api/bots", {"Origin": "https://x.test"})).head
+
+
+async def test_a_pipelined_request_is_not_parsed_before_its_turn(lobby):
+    wire = Wire(lobby.gateway.new_connection(), HERE, len)
+    wire.protocol.data_received(http_request("/healthz") * 100)
+    assert (len(wire.protocol._parser.requests), wire.paused) == (0, True)
+    wire.abort()
