@@ -14,7 +14,7 @@ from ..store.admin import AdminStore
 def rename(store: AdminStore, player: str, typed: str) -> tuple[str, str]:
     """Returns the old name and the new."""
     id_, old = _find(store, player)
-    store.rename(id_, name := parse_name(typed, own_key=name_key(old)))
+    store.rename(id_, name := parse_name(typed, own=old))
     return old, name.shown
 
 

@@ -68,7 +68,7 @@ class Accounts:
         return {id_: rows[id_].info if id_ in rows else PlayerInfo(id_, DELETED) for id_ in ids}
 
     async def rename(self, player: PlayerRow, typed: str) -> None:
-        name = parse_name(typed, own_key=player.name.key)
+        name = parse_name(typed, own=player.name.shown)
         async with self._naming.take(name.look):
             if not await self._store.rename(player.id, name):
                 raise RefusalError("name_taken", name=name.shown)

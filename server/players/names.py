@@ -49,13 +49,14 @@ _ANIMALS = """
 """
 
 
-def parse_name(typed: str, own_key: str | None = None) -> Name:
+def parse_name(typed: str, own: str = "") -> Name:
     """Raises RefusalError for anything that a player can't be called.
 
-    A player whose name has `own_key` keeps it, even if a bot has taken it since.
+    A player may respell their `own` name, even if a bot has taken it since.
     """
     name = _tidy(typed)
-    if name.key != own_key and (name.key in _RESERVED or name.look in _RESERVED):
+    takes_key = name.key in _RESERVED and name.key != name_key(own)
+    if takes_key or (name.look in _RESERVED and name.look != look_of(own)):
         raise RefusalError("name_taken.reserved", name=name.shown)
     return name
 

@@ -17,10 +17,11 @@ GUEST_DAYS = 30
 
 _SELECT = """SELECT id, name, name_key, name_look, token_hash, bot, remember, banned, seen_at
              FROM players"""
-# Someone who has had a name since before look-alikes were refused may still respell it.
+# Someone who has had a name since before look-alikes were refused may still respell it,
+# if it then looks as it did: a change of case can turn an i into an l.
 NAME_CLASH = """
     SELECT 1 FROM players WHERE id != ?1 AND (name_key = ?2 OR name_look = ?3
-        AND NOT EXISTS (SELECT 1 FROM players WHERE id = ?1 AND name_key = ?2))"""
+        AND NOT EXISTS (SELECT 1 FROM players WHERE (id, name_key, name_look) = (?1, ?2, ?3)))"""
 
 
 class Name(NamedTuple):

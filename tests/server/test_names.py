@@ -78,6 +78,12 @@ async def test_a_name_from_before_it_was_ruled_out_is_kept_and_can_be_respelled(
     await ann.expect("account")
 
 
+@pytest.mark.parametrize(("first", "respelled"), [("biii", "BiII"), ("istm", "Istm")])
+async def test_respelling_a_name_is_no_way_to_look_like_someone_else(lobby, first, respelled):
+    await lobby.join("Bill")
+    assert await (await lobby.join(first)).refused("rename", name=respelled) == "name_taken"
+
+
 @pytest.mark.parametrize(("name", "shown"), [("a\x07", "␇"), ("a\ue000", "U+E000")])
 def test_a_refusal_shows_the_character(name, shown):
     with pytest.raises(RefusalError) as refusal:
