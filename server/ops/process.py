@@ -2,10 +2,13 @@
 
 import asyncio
 import gc
+import os
 import signal
 import sys
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, closing, suppress
+from pathlib import Path
+from typing import TextIO
 
 from ..links import Links
 from ..settings import Settings
@@ -20,6 +23,8 @@ _FILE_LIMITS_TO_TRY = (2**20, 2**16, 24_576, 10_240)
 def run(settings: Settings, server: AbstractAsyncContextManager[Links]) -> None:
     """Serve until Ctrl-C or SIGTERM. Raises StartupError."""
     allow_many_sockets()
+    # Python gives None for a stream that was closed before it started.
+    sys.stdout, sys.stderr = sys.stdout or _nowhere(), sys.stderr or _nowhere()
     with closing(Spout(sys.stderr)) as errors, closing(Spout(sys.stdout)) as output:
         configure_logs(settings.log_format, errors)
         with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
@@ -37,6 +42,10 @@ def allow_many_sockets() -> None:
                 with suppress(ValueError, OSError):
                     resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
                     return
+
+
+def _nowhere() -> TextIO:
+    return Path(os.devnull).open("w")
 
 
 async def _serve(

@@ -12,6 +12,7 @@ from hosting.proxies import REPO
 
 from support.commands import pipe, until, win_a_fight
 from support.forking import THROWDOWN, launch
+from support.process import ServerProcess
 from throwdown.server.ops.process import allow_many_sockets
 from throwdown.server.settings import Settings
 
@@ -76,4 +77,13 @@ async def test_output_that_nobody_reads_stops_neither_fights_nor_sigterm(server,
         server.process = launch(command, stdin=unread, stdout=full, stderr=full)
         await until(is_up, "the server")
         await win_a_fight(await join(server.socket_url), await join(server.socket_url))
+        assert server.stop(signal.SIGTERM) == 0
+
+
+async def test_a_server_whose_output_is_closed_plays_and_stops_cleanly(tmp_path, join):
+    server = ServerProcess(tmp_path, ("sh", "-c", 'exec "$0" "$@" >&- 2>&-', THROWDOWN))
+    try:
+        url = server.start().socket_url
+        await win_a_fight(await join(url), await join(url))
+    finally:
         assert server.stop(signal.SIGTERM) == 0
