@@ -1,4 +1,4 @@
-"""HTTP responses, with the headers that every one of them carries."""
+"""HTTP responses, with their standard headers."""
 
 from email.utils import formatdate
 from http import HTTPStatus
@@ -9,16 +9,17 @@ from websockets.http11 import Response
 
 from ..errors import RefusalError
 
-_ALWAYS = {
-    "Cache-Control": "no-store",
+_ALWAYS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_DOCUMENT_POLICY = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
         "font-src 'self'; connect-src 'self'; manifest-src 'self'; base-uri 'none'; "
         "form-action 'none'; frame-ancestors 'none'"
     ),
     "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
 }
+# These obey the policy of the document that loads them. Repeated, it is a tenth of the first load.
+_PARTS_OF_A_DOCUMENT = ("text/css", "text/javascript", "font/")
 _STATUSES = {
     "bad_origin": HTTPStatus.FORBIDDEN,
     "bad_method": HTTPStatus.METHOD_NOT_ALLOWED,
@@ -46,7 +47,8 @@ def respond(
     about_body = {"Content-Type": content_type, "Content-Length": str(len(body))}
     if status is HTTPStatus.NOT_MODIFIED:
         about_body = {}  # a cache would take these for the stored file's
-    fields = {"Date": formatdate(usegmt=True), **_ALWAYS, **about_body, **(headers or {})}
+    policy = {} if content_type.startswith(_PARTS_OF_A_DOCUMENT) else _DOCUMENT_POLICY
+    fields = {"Date": formatdate(usegmt=True), **_ALWAYS, **policy, **about_body, **(headers or {})}
     return Response(status, status.phrase, Headers(fields), body)
 
 

@@ -63,6 +63,24 @@ async def test_the_page_is_compressed_revalidated_and_under_a_strict_policy(lobb
 
 
 @pytest.mark.parametrize(
+    ("path", "has_policy"),
+    [
+        ("/", True),
+        ("/icon.svg", True),
+        ("/api/bots", True),
+        ("/missing.js", True),
+        ("/main.js", False),
+        ("/styles/theme.css", False),
+        ("/fonts/bricolage-grotesque-500.woff2", False),
+    ],
+)
+async def test_only_scripts_styles_and_fonts_go_without_the_policy(lobby, path, has_policy):
+    head = (await lobby.get(path)).head
+    assert ("Content-Security-Policy" in head, "Referrer-Policy" in head) == (has_policy,) * 2
+    assert "X-Content-Type-Options: nosniff" in head
+
+
+@pytest.mark.parametrize(
     ("headers", "status"),
     [
         ({}, 101),
