@@ -21,7 +21,7 @@ from typing import NoReturn
 
 import numpy.random
 
-from ....game.history import EXCHANGES, History
+from ....game.history import EXCHANGES
 from ....game.rules import Exchange
 from ..conventions.kaggle import provide_get_score
 from ..conventions.loading import load
@@ -67,7 +67,7 @@ class Host:
             for question in self._questions:
                 rounds += map(_ROUNDS.__getitem__, question.split())
                 choose = choose or next(iter(builders.values()))()
-                move = choose(History(rounds))
+                move = choose(tuple(rounds))
                 if inspect.iscoroutine(move):
                     move = await self._unless_asked_again(move)
                 self._answer(str(move))

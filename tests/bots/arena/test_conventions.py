@@ -202,3 +202,8 @@ async def test_a_bot_that_counts_rounds_gets_each_once_whatever_a_lobby_asks(wri
     source = "def player(prev, seen=[]):\n    seen.append(prev)\n    return ' RPS'[len(seen)]"
     with seat(write("RPS.py", source)) as bot:
         assert [await bot.choose_move(history) for _ in range(2)] == [Move.SCISSORS] * 2
+
+
+async def test_a_history_is_a_tuple(write, play):
+    source = "def choose_move(history):\n    return (history + (('r', 'p'),))[0][1]"
+    assert await play(write("bot.py", source), "S") == "PS"
