@@ -51,7 +51,8 @@ def python_module(name: str) -> list[str]:
 
 def _environment() -> dict[str, str]:
     # With a fixed hash, a bot that picks from a set of strings repeats itself from a seed.
-    return {"PYTHONHASHSEED": "0", **os.environ}
+    # Each of numpy's threads, one a core, would take 40 MB of the bot's memory before it starts.
+    return {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", **os.environ}
 
 
 class ForkLauncher:

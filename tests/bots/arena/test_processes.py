@@ -71,6 +71,15 @@ async def test_a_bot_that_hoards_memory_is_told_of_the_limit(write, play):
         await play("bot.py", memory=200 * 2**20)
 
 
+@linux_only
+async def test_a_bot_has_as_much_of_its_memory_left_however_many_cores_there_are(write, play):
+    source = "import numpy\nnumpy.ones((200, 200)) @ numpy.ones((200, 200))\n"
+    source += "import os\nprint(len(os.listdir('/proc/self/task')))\n"
+    threads = []
+    await play(write("bot.py", source + ROCKY), say=threads.append)
+    assert threads == ["1"]
+
+
 async def test_nothing_is_left_of_a_bots_last_match(write, play):
     write(
         "bot.py", "import sys\n" + doing("sys.seen = 'sp'[hasattr(sys, 'seen')]; return sys.seen")
