@@ -29,17 +29,21 @@ def script_of(text: str) -> str | None:
     scope = symtable.symtable(script, "", "exec")
     if "output" not in scope.get_identifiers():
         return None
-    return script if not ambiguous or any(_reads_of_input(ast.parse(script))) else None
+    if not ambiguous:
+        return script
+    # A file that sets its own `input`, as to try out a model, is given none.
+    first_use = next(_uses_of_input(ast.parse(script)), None)
+    return script if isinstance(first_use, ast.Load) else None
 
 
-def _reads_of_input(node: ast.AST) -> Iterator[ast.Name]:
+def _uses_of_input(node: ast.AST) -> Iterator[ast.expr_context]:
     """As a value, outside any function."""
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.Name) and child.id == "input":
-            if isinstance(child.ctx, ast.Load) and child is not getattr(node, "func", None):
-                yield child
+            if child is not getattr(node, "func", None):
+                yield child.ctx
         elif not isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
-            yield from _reads_of_input(child)
+            yield from _uses_of_input(child)
 
 
 def chooser(script: str, file: Path) -> Chooser:

@@ -44,9 +44,9 @@ def names(launcher):
         + "    wins: int = 0\n",
         ROCKY.replace("Rocky", "Base") + "class Rocky(Base): pass\nclass Helper: pass\n",
         ROCKY + "if __name__ == '__main__':\n    output = input()\n",
+        ROCKY + "input = [1, 2]\noutput = sum(input)\n",
         ROCKY + "    def __init__(self): __import__('asyncio').get_running_loop()\n",
     ],
-    ids=["plain", "windows", "async", "static", "move", "dataclass", "subclass", "script", "loop"],
 )
 async def test_a_class_is_found_and_shown_by_its_name(write, names, play, source):
     assert await names(write("bot.py", source)) == ["Rocky"]
