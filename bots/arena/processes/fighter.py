@@ -19,6 +19,7 @@ from .launchers import Launcher
 # On top of the move clock, for an interpreter to start and a bot to load.
 START_SECONDS = 5
 _WHERE_SECONDS = 1
+_TIDYING_SECONDS = 3
 _MAX_UNREAD = 2**20
 
 
@@ -162,7 +163,8 @@ class BotProcess:
     def _stop(self) -> int:
         if self._status is None:
             self._answer = None  # Stopping reads what is left in the pipes.
-            self._status = self._launcher.stop()
+            has_played = not self._entrant.command and 1 < self._lines_read == self._lines_due
+            self._status = self._launcher.stop(_TIDYING_SECONDS * has_played)
             self._clock.stop()
             self._chatter.hear(b"")
         return self._status

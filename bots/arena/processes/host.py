@@ -1,13 +1,16 @@
 """A Python bot's own process.
 
 It answers in lines: first the names of the file's bots as JSON, then a move for each line that it
-reads. That line has the rounds since the last one, as in `rp ss`. Its last word may be a fault, or
-its stack as `faulthandler` writes it.
+reads. That line has the rounds since the last one, as in `rp ss`. Its last word is a fault, its
+stack as `faulthandler` writes it, or an empty line once its input has closed and it has tidied up.
 """
 
 import asyncio
+import atexit
 import faulthandler
+import gc
 import inspect
+import io
 import json
 import os
 import pickle
@@ -33,6 +36,7 @@ FAULT = "!"
 WHERE_SIGNAL = getattr(signal, "SIGUSR1", 0)
 STACK_OPENINGS = (b"Stack (", b"Fatal Python error")
 ROUND_CODES = {exchange: exchange.mine[0] + exchange.theirs[0] for exchange in EXCHANGES.values()}
+_BUFFERED_FILES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 _ROUNDS = {code.encode(): exchange for exchange, code in ROUND_CODES.items()}
 
 
@@ -54,8 +58,11 @@ class Host:
             faulthandler.register(WHERE_SIGNAL, self._answers, all_threads=False, chain=True)
         random.seed(self._assignment.seed)
         numpy.random.seed(self._assignment.seed)
+        # Python's own way out would cost more than a short match, and wait for the bot's threads.
+        atexit._clear()  # pyright: ignore[reportPrivateUsage]
         asyncio.run(self._serve(file))
-        os._exit(0)
+        atexit._run_exitfuncs()  # pyright: ignore[reportPrivateUsage]
+        self._leave("", 0)
 
     async def _serve(self, file: Path) -> None:
         reserve = bytes(2**22)  # Room to report in, once the bot has used all other memory.
@@ -73,7 +80,7 @@ class Host:
                 self._answer(str(move))
         except BaseException as error:
             del reserve
-            self._give_up(blame.for_error(self._assignment.entrant, error))
+            self._leave(FAULT + json.dumps(blame.for_error(self._assignment.entrant, error)), 1)
 
     async def _unless_asked_again(self, move: Awaitable[object]) -> object:
         """A lobby goes on to the next round when its clock runs out, and ignores this answer."""
@@ -98,11 +105,13 @@ class Host:
     def _answer(self, line: str) -> None:
         os.write(self._answers, f"{line}\n".encode())
 
-    def _give_up(self, fault: str) -> NoReturn:
-        with suppress(Exception):
-            sys.stdout.flush()
-        self._answer(FAULT + json.dumps(fault))
-        os._exit(1)
+    def _leave(self, last_word: str, status: int) -> NoReturn:
+        with suppress(MemoryError):
+            for file in [each for each in gc.get_objects() if type(each) in _BUFFERED_FILES]:
+                with suppress(OSError, ValueError):
+                    file.flush()
+        self._answer(last_word)
+        os._exit(status)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import pickle
+import selectors
 import signal
 import subprocess
 import sys
@@ -33,8 +34,8 @@ class Launcher(Protocol):
     def ask_where(self) -> None:
         """Have a Python bot write its stack and stop, where the system can."""
 
-    def stop(self) -> int:
-        """End the bot, and return its status."""
+    def stop(self, patience: float) -> int:
+        """Close its input, give it that many seconds to finish, end it, and return its status."""
         ...
 
     def close(self) -> None: ...
@@ -61,19 +62,20 @@ class ForkLauncher:
     def __init__(self) -> None:
         self._keeper: subprocess.Popen[bytes] | None = None
         self._control: Any = None
-        self._pid = self._stdin = 0
+        self._pid = self._stdin = self._stdout = 0
         self._listeners: dict[int, Listener] = {}
 
     def start(self, assignment: Assignment, stdout: Listener, stderr: Listener) -> None:
         keeper = self._keeper = self._keeper or self._start_keeper()
-        (its_in, self._stdin), (out, its_out), (err, its_err) = os.pipe(), os.pipe(), os.pipe()
+        (its_in, self._stdin), (self._stdout, its_out) = os.pipe(), os.pipe()
+        err, its_err = os.pipe()
         self._control.send(assignment)
         for pipe in (its_in, its_out, its_err):
             send_handle(self._control, pipe, keeper.pid)
             os.close(pipe)
         self._pid = self._control.recv()
-        self._listeners = {out: stdout, err: stderr}
-        for pipe in (self._stdin, out, err):
+        self._listeners = {self._stdout: stdout, err: stderr}
+        for pipe in (self._stdin, self._stdout, err):
             os.set_blocking(pipe, False)
         for pipe in self._listeners:
             asyncio.get_running_loop().add_reader(pipe, self._read, pipe)
@@ -86,7 +88,11 @@ class ForkLauncher:
         with suppress(ProcessLookupError):
             os.kill(self._pid, WHERE_SIGNAL)
 
-    def stop(self) -> int:
+    def stop(self, patience: float) -> int:
+        os.close(self._stdin)
+        with selectors.PollSelector() as last_word:
+            last_word.register(self._stdout, selectors.EVENT_READ)
+            last_word.select(patience)
         try:
             self._control.send(None)
             status = self._control.recv()
@@ -95,7 +101,6 @@ class ForkLauncher:
                 os.killpg(self._pid, signal.SIGKILL)
             self.close()
             status = -signal.SIGKILL
-        os.close(self._stdin)
         for pipe in self._listeners:
             self._read(pipe)
             asyncio.get_running_loop().remove_reader(pipe)
@@ -172,9 +177,11 @@ class PlainLauncher:
     def ask_where(self) -> None:
         pass
 
-    def stop(self) -> int:
-        self._process.kill()
+    def stop(self, patience: float) -> int:
         self._writer.submit(self._process.stdin.close)
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(patience)
+        self._process.kill()
         return self._process.wait()
 
     def close(self) -> None:

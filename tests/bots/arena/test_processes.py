@@ -87,6 +87,30 @@ async def test_nothing_is_left_of_a_bots_last_match(write, play):
     assert [await play("bot.py", "R") for _ in range(2)] == ["SP", "SP"]
 
 
+async def test_what_a_bot_writes_is_kept_though_it_never_closes_the_file(write, play):
+    source = """
+import atexit
+log = open('log.txt', 'a')
+atexit.register(log.write, 'saved ')
+def choose_move(history):
+    log.write('move ')
+    return 'r'[len(history)]
+"""
+    write("ann/bot.py", source)
+    await play("ann")
+    with pytest.raises(BrokenBotError):
+        await play("ann", "R")
+    assert await asyncio.to_thread(Path("ann/log.txt").read_text) == "move saved move move "
+
+
+async def test_a_bot_that_will_not_finish_tidying_up_is_ended(write, play, monkeypatch):
+    monkeypatch.setattr(fighter, "_TIDYING_SECONDS", 0.05)
+    source = "import atexit, os, time\natexit.register(time.sleep, 999)\nprint(os.getpid())\n"
+    said = []
+    await play(write("bot.py", source + ROCKY), say=said.append)
+    assert not psutil.pid_exists(int(said[0]))
+
+
 @pytest.mark.parametrize("dice", ["random", "numpy.random"])
 async def test_a_bots_dice_follow_its_seed(write, play, dice):
     write("bot.py", COIN.format(dice))
