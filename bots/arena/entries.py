@@ -18,6 +18,11 @@ from .entrant import BrokenBotError, Entrant, Fault
 from .processes import blame
 
 _JAVASCRIPT = (".js", ".mjs", ".cjs")
+_JAVASCRIPT_IMPORT = re.compile(r"""(?:from|import|require)\s*\(?['"]\./([\w-]+)""")
+_MODULE = r"\w[\w.]*(?: as \w+)?"
+_PYTHON_IMPORT = re.compile(
+    rf"(?m)^[ \t]*(?:from +(\w[\w.]*) +import\b|import +({_MODULE}(?: *, *{_MODULE})*))"
+)
 # Among several files in a student's folder, in this order.
 _MAIN_NAMES = ("bot", "rps", "submission", "agent", "main", "index")
 
@@ -135,11 +140,24 @@ def _from_student(folder: Path) -> Entrant | Fault:
 def _helpers(paths: list[Path]) -> set[Path]:
     """Tests, and those that a neighbour imports, unless they are bots themselves."""
     texts = (_read_if_able(path) for path in paths if _is_program(path))
-    imports = r"""(?m)^\s*(?:import|from)\s+([\w, ]+)|['"]\./([\w-]+)"""
-    found = " ".join(name for text in texts for both in re.findall(imports, text) for name in both)
-    names = set(re.findall(r"[\w-]+", found)) - sys.stdlib_module_names
-    names |= {path.stem for path in paths if path.match("test_*.py")}
-    return {path for path in paths if path.stem in names and not _looks_like_a_bot(path)}
+    imported = {name for text in texts for name in _imports(text)}
+    helpers = (path for path in paths if path.name in imported or path.match("test_*.py"))
+    return {path for path in helpers if not _holds_a_bot(path)}
+
+
+def _imports(text: str) -> Iterator[str]:
+    """The names of the files and folders that it may import."""
+    for one, several in _PYTHON_IMPORT.findall(text):
+        for module in (words.split()[0].partition(".")[0] for words in (one or several).split(",")):
+            if module not in sys.stdlib_module_names:
+                yield from (module, f"{module}.py")
+    for module in _JAVASCRIPT_IMPORT.findall(text):
+        yield from (module + suffix for suffix in ("", *_JAVASCRIPT))
+
+
+def _holds_a_bot(path: Path) -> bool:
+    files = filter(_is_program, path.rglob("*")) if path.is_dir() else [path]
+    return any(map(_looks_like_a_bot, files))
 
 
 def _is_clutter(path: Path) -> bool:

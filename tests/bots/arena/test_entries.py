@@ -47,6 +47,18 @@ def test_a_folder_has_an_entrant_for_each_student_and_none_for_their_other_files
     assert [gus] == [Path("class/gus.zip")] == list(enter(["class/gus.zip"]))
 
 
+def test_no_student_is_taken_for_a_helper_that_a_classmate_mentions(write):
+    write(
+        "class/ann.py", f"'''Ideas\nfrom bob\n'''\nfrom cy import di\nimport ed, lib as flo\n{BOT}"
+    )
+    write("class/gus.js", "require('./hal'); open('./ian.txt')")
+    for name in ("bob.py", "cy.py", "cy.js", "di.py", "flo.py", "hal.js", "ian.js", "lib/maths.py"):
+        write(f"class/{name}", "")
+    write("class/ed/bot.py", BOT)
+    entered = [entry.source.removeprefix("class/") for entry in enter(["class"])]
+    assert " ".join(entered) == "ann.py bob.py cy.js di.py ed/bot.py flo.py gus.js ian.js"
+
+
 async def test_a_students_bot_runs_as_if_started_in_their_folder(write, play):
     write("ann/move.txt", "scissors")
     write("ann/wave.py", "MOVE = open('move.txt').read()")
