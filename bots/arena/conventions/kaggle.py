@@ -67,9 +67,12 @@ def chooser(agent: Callable[..., object], rounds: int, *, lenient: bool = True) 
         answer = agent(*(observation, configuration)[:arguments])
         if isinstance(answer, (int, Integral)) and 0 <= int(answer) < len(MOVES):
             return MOVES[int(answer)]
-        # Kaggle plays rock for no answer, and one of its own agents counts on that.
-        if lenient and (move := Move.ROCK if answer is None else read_move(answer)):
+        if lenient and (move := read_move(answer)):
             return move
+        # Kaggle plays rock for no answer, and one of its own agents counts on that. But a last
+        # function that takes nothing and returns nothing is a `main` or a test, and no agent.
+        if lenient and answer is None and arguments:
+            return Move.ROCK
         raise wrong_answer(agent, answer, "0, 1 or 2")
 
     return round_by_round(step)

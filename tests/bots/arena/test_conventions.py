@@ -125,6 +125,11 @@ async def test_a_kaggle_agent_that_returns_nothing_plays_rock_as_it_does_there(w
     assert await play(write("agent.py", "def act(obs, conf): return obs.step or None"), "R") == "RP"
 
 
+async def test_a_main_that_follows_a_kaggle_agent_does_not_play_rock_in_its_place(write, play):
+    with pytest.raises(BrokenBotError, match="line 2: main returned None, not 0, 1 or 2"):
+        await play(write("agent.py", "def act(obs, conf): return 1\ndef main(): pass"))
+
+
 @pytest.mark.parametrize("answer", ["3", "-1", "1.0"])
 async def test_a_kaggle_agent_must_answer_with_a_sign(write, play, answer):
     with pytest.raises(BrokenBotError, match=f"line 1: act returned {answer}, not 0, 1 or 2$"):
