@@ -2,11 +2,12 @@
 
 It runs as a process of its own, so that its work is not in the bystanders' timings:
 `pest.py PORT ADDRESS CONNECTIONS`, with JSON on one line of standard input. That has a `path`, or
-the `first` requests and the one to `repeat`. It says when it is first answered. At the next line
-of input it says how many bytes it was sent, and stops.
+the `first` requests and the one to `repeat`; with none to repeat, it throws in every round. It says
+when it is first answered. At the next line of input it says how many bytes it was sent, and stops.
 """
 
 import json
+import re
 import select
 import socket
 import sys
@@ -16,6 +17,7 @@ UPGRADE = (
     "Connection: Upgrade\r\nUpgrade: websocket\r\n"
     f"Sec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Version: 13\r\n"
 )
+ROUND_STARTED = re.compile(r'"fight":"(\w+)","round":(\d+),"seconds_left"')
 
 
 def head(path, address, more=""):
@@ -28,6 +30,11 @@ def frame(request):
     return b"\x81" + size + bytes(4) + text
 
 
+def throws_for(received):
+    for fight, number in ROUND_STARTED.findall(received.decode("latin-1")):
+        yield frame({"type": "throw", "fight": fight, "round": int(number), "move": "rock"})
+
+
 def main(port, address, count):
     plan = json.loads(input())
     if "path" in plan:
@@ -35,8 +42,8 @@ def main(port, address, count):
         opening, batch = b"", head(plan["path"], address, token) * 5
     else:
         opening = head("/ws", address, UPGRADE) + b"".join(map(frame, plan["first"]))
-        batch = frame(plan["repeat"]) * 20
-    unsent, received = {}, 0
+        batch = frame(plan["repeat"]) * 20 if "repeat" in plan else b""
+    unsent, received, answered = {}, 0, False
     for _ in range(int(count)):
         connection = socket.socket()
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 8192)
@@ -44,13 +51,16 @@ def main(port, address, count):
         connection.setblocking(False)
         unsent[connection] = opening + batch
     while not select.select([sys.stdin], [], [], 0.02)[0]:
-        before = received
+        before = answered
         for connection, data in unsent.items():
             with suppress(OSError):
                 unsent[connection] = data[connection.send(data) :] or batch
             with suppress(OSError):
-                received += len(connection.recv(2**20))
-        if received and not before:
+                received += len(answer := connection.recv(2**20))
+                answered |= bool(answer) if batch else b'"revealed"' in answer
+                if not batch:
+                    unsent[connection] += b"".join(throws_for(answer))
+        if answered and not before:
             print("answered", flush=True)
     print(received)
 

@@ -56,6 +56,19 @@ async def p99_during(crowd, seconds):
     return quantiles(crowd.waits, n=100, method="inclusive")[-1]
 
 
+async def p99_beside_pest(crowd, server, address, name, plan):
+    command = (PEST, server.port, address, sized(10, 190))
+    pest = await asyncio.create_subprocess_exec(
+        sys.executable, "-IS", *map(str, command), stdin=PIPE, stdout=PIPE
+    )
+    pest.stdin.write(f"{json.dumps(plan)}\n".encode())
+    assert await pest.stdout.readline() == b"answered\n"
+    p99 = await p99_during(crowd, sized(0.1, 8))
+    received, _ = await pest.communicate(b"\n")
+    print(f"{name[:20]:20} p99 {p99 * 1000:5.1f} ms {int(received) / 1e6:6.1f} MB")
+    return p99
+
+
 async def test_no_request_or_route_that_one_address_repeats_stops_a_fight(server, join):
     server.start("--rate-limit", "0")
     ann, rounds = await join(server.socket_url), sized(100, 1000)
@@ -67,16 +80,18 @@ async def test_no_request_or_route_that_one_address_repeats_stops_a_fight(server
     async with Crowd(server, 10, rounds=20, think=0.05).playing() as crowd:
         quiet, p99s = await p99_during(crowd, sized(0, 10)), {}
         for number, (name, plan) in enumerate(costliest(fight, ann), 1):
-            command = (PEST, server.port, f"192.0.2.{number}", sized(10, 190))
-            pest = await asyncio.create_subprocess_exec(
-                sys.executable, "-IS", *map(str, command), stdin=PIPE, stdout=PIPE
-            )
-            pest.stdin.write(f"{json.dumps(plan)}\n".encode())
-            assert await pest.stdout.readline() == b"answered\n"
-            p99s[name] = await p99_during(crowd, sized(0.1, 8))
-            received, _ = await pest.communicate(b"\n")
-            print(f"{name[:20]:20} p99 {p99s[name] * 1000:5.1f} ms {int(received) / 1e6:6.1f} MB")
+            p99s[name] = await p99_beside_pest(crowd, server, f"192.0.2.{number}", name, plan)
         await crowd.finish()
     print(f"quiet: p99 {quiet * 1000:.1f} ms")
     # Only the soak can expect a quiet machine.
     assert not SOAK or max(p99s.values()) < quiet + 0.05
+
+
+async def test_nor_does_playing_the_costliest_bots_flat_out(server):
+    server.start("--trusted-proxies", "127.0.0.1", "--round-clock", str(sized(10, 3)))
+    async with Crowd(server, 10, rounds=20, think=0.05).playing() as crowd:
+        quiet, p99s = await p99_during(crowd, sized(0, 10)), []
+        for number, bot in enumerate(("lstm", "champion"), 1):
+            plan = {"first": [{"type": "hello"}, {"type": "challenge", "bot": bot, "rounds": 1000}]}
+            p99s.append(await p99_beside_pest(crowd, server, f"192.0.2.{number}", bot, plan))
+    assert not SOAK or max(p99s) < quiet + 0.05
