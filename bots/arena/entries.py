@@ -102,6 +102,8 @@ def _from_folder(folder: Path) -> Iterator[Entrant | Fault | Path]:
     except OSError as error:
         yield Fault(folder.name, str(folder), f"cannot read {folder}: {error.strerror}")
         return
+    if not paths:
+        yield Fault(folder.name, str(folder), f"{folder} is empty")
     helpers = _helpers(paths)
     for path in paths:
         if path in helpers:

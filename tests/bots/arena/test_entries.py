@@ -47,6 +47,11 @@ def test_a_folder_has_an_entrant_for_each_student_and_none_for_their_other_files
     assert [gus] == [Path("class/gus.zip")] == list(enter(["class/gus.zip"]))
 
 
+def test_an_empty_folder_is_named(write):
+    write("ann/.DS_Store", "")
+    assert list(enter(["ann"])) == [Fault("ann", "ann", "ann is empty")]
+
+
 def test_no_student_is_taken_for_a_helper_that_a_classmate_mentions(write):
     write(
         "class/ann.py", f"'''Ideas\nfrom bob\n'''\nfrom cy import di\nimport ed, lib as flo\n{BOT}"
