@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .bot_options import DEFAULT_MEMORY, Memory, MoveClock, cancel_on_sigterm, chosen_limits
+from .bot_options import DEFAULT_MEMORY, Memory, MoveClock, StopSignals, chosen_limits
 from .failure import fail
 from .player_options import warn
 
@@ -107,7 +107,6 @@ def _hold(
 ) -> "tuple[Results, int]":
     """With the status to leave with, if it was cut short."""
     import asyncio
-    import signal
 
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
@@ -124,18 +123,18 @@ def _hold(
         entries, terms, lambda played, total: bar.update(task, completed=played, total=total)
     )
 
+    stop = StopSignals()
+
     async def run() -> None:
-        cancel_on_sigterm()
+        stop.cancel_this_task()
         await round_robin.run(hire(jobs, lambda line: print(line, file=sys.stderr)))
 
     status = 0
     try:
         with bar:
             asyncio.run(run())
-    except KeyboardInterrupt:
-        status = 128 + signal.SIGINT
     except asyncio.CancelledError:
-        status = 128 + signal.SIGTERM
+        status = stop.status
     except (WorkerLostError, OSError) as error:
         warn(f"stopped early: {error}")
         status = 1

@@ -3,7 +3,6 @@
 import math
 import re
 import signal
-from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -36,10 +35,24 @@ def chosen_limits(move_clock: float, memory: str) -> "Limits":
     return Limits(move_clock or None, int(megabytes * 2**20) or None)
 
 
-def cancel_on_sigterm() -> None:
-    """The running task, as Ctrl-C does. `docker stop` and `timeout` send it."""
-    import asyncio
+class StopSignals:
+    """Ctrl-C, SIGTERM and a closed terminal. After one, `status` is what to exit with."""
 
-    if task := asyncio.current_task():
-        with suppress(NotImplementedError):  # on Windows
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    status = 0
+
+    def cancel_this_task(self) -> None:
+        """Only once, so that it can clear up: through a wrapper, one Ctrl-C may arrive twice."""
+        import asyncio
+
+        loop, task = asyncio.get_running_loop(), asyncio.current_task()
+
+        def stop(number: int, _frame: object) -> None:
+            if not task or task.done():
+                raise SystemExit(128 + number)
+            if not self.status:
+                self.status = 128 + number
+                loop.call_soon_threadsafe(task.cancel)
+
+        for number in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+            if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+                signal.signal(number, stop)

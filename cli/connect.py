@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from . import player_options as shared
-from .bot_options import DEFAULT_MEMORY, Memory, MoveClock, cancel_on_sigterm, chosen_limits
+from .bot_options import DEFAULT_MEMORY, Memory, MoveClock, StopSignals, chosen_limits
 from .failure import fail
 
 
@@ -51,7 +51,6 @@ def connect(
     """
     import asyncio
     import secrets
-    import signal
     from contextlib import closing
     from dataclasses import replace
 
@@ -66,6 +65,8 @@ def connect(
     from ..client.identity import TokenFile
     from ..client.sign_in import Login, sign_in
     from ..game.scoring import MAX_ROUNDS
+
+    stop = StopSignals()
 
     async def run(launcher: Launcher) -> None:
         address = replace(parse_address(url), fight=None)
@@ -91,13 +92,13 @@ def connect(
         login = await sign_in(address.url, login, saved, shared.warn)
         async with login.client(address.url) as client:
             runner = BotRunner(client, seat, opening, shared.say)
-            cancel_on_sigterm()
+            stop.cancel_this_task()
             await runner.run(fights or (1 if opening else None))
 
     try:
         with closing(new_launcher()) as launcher:
             asyncio.run(run(launcher))
     except asyncio.CancelledError:
-        raise typer.Exit(128 + signal.SIGTERM) from None
+        raise typer.Exit(stop.status) from None
     except (BrokenBotError, ClientError) as error:
         fail(shared.explain(error, password))

@@ -1,3 +1,4 @@
+import asyncio
 import signal
 import subprocess
 import sys
@@ -91,7 +92,7 @@ def test_the_python_example_plays_its_fight(server):
     assert int(mine) + int(theirs) in (9, 10)
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 async def test_stopping_a_bot_in_mid_thought_resigns_its_fight(server, start, until, tmp_path, how):
     server.start()
     file = tmp_path / "slow.py"
@@ -104,6 +105,21 @@ async def test_stopping_a_bot_in_mid_thought_resigns_its_fight(server, start, un
         bot.process.send_signal(how)
         assert (await until(ann, m.FightEnded)).reason == "resigned"
     assert await bot.finish() == 128 + how
+
+
+async def test_a_second_ctrl_c_does_not_cut_the_resigning_short(server, start, tmp_path):
+    server.start()
+    file = tmp_path / "slow.py"
+    file.write_text("import time\ndef player(prev_play):\n    print('hmm')\n    time.sleep(99)\n")
+    bot = await start("connect", file, server.url, "--bot", "statue")
+    await bot.expect("hmm")
+    server.process.send_signal(signal.SIGSTOP)
+    for _ in range(2):
+        bot.process.send_signal(signal.SIGINT)
+        await asyncio.sleep(0.1)
+    server.process.send_signal(signal.SIGCONT)
+    await bot.expect("Resigned")
+    assert await bot.finish() == 130
 
 
 def test_a_bot_that_misses_the_lobbys_clock_is_told(server, run, tmp_path):
