@@ -50,3 +50,4 @@ class Transcript:
     reason: Reason | None
     stopped: bool = False
     pruned: bool = False
+    contest: str | None = None

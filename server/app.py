@@ -17,9 +17,12 @@ from .net.api import JsonRoutes
 from .net.gateway import Gateway
 from .net.interfaces import lan_addresses
 from .net.listener import accept_all, listen
+from .net.party_routes import PartyRoutes
 from .net.routes import Routes
 from .ops.chores import Chores
 from .ops.metrics import Metrics, Readings
+from .parties.grounds import Grounds
+from .parties.parties import Parties
 from .players.accounts import Accounts
 from .players.online import OnlinePlayers
 from .sessions.challenging import Challenging
@@ -28,6 +31,7 @@ from .sessions.fighting import Fighting
 from .sessions.greeting import Greeting
 from .sessions.limits import RateLimits
 from .sessions.own_account import OwnAccount
+from .sessions.partying import Partying
 from .sessions.qr_codes import QrCodes
 from .sessions.watching import Watching
 from .settings import Settings
@@ -54,15 +58,19 @@ class Server:
         matchmaker = Matchmaker(online, roll, board, fights, settings, chance)
         attendance = Attendance(accounts, online, roll, board, matchmaker, fights)
         self.listing = Listing(online, roll, board, fights)
+        grounds = Grounds(store, online, roll, matchmaker, fights, clock, tasks, chance)
+        self.parties = parties = Parties(grounds, accounts, attendance)
 
         self.limits = limits = RateLimits(settings.rate_limit, settings.password)
         challenging = Challenging(online, roll, board, matchmaker, store.fights, limits)
         fights.begun.listen(challenging.count_fight)
+        partying = Partying(parties, online, limits, links, store.settled)
         features = [
             Greeting(accounts, online, roll, attendance, matchmaker, fights, limits, links),
             OwnAccount(accounts, online, roll, fights),
             challenging,
-            Fighting(online, roll, fights, limits),
+            partying,
+            Fighting(online, roll, fights, parties, limits),
             Watching(roll, self.listing, fights, limits),
             QrCodes(),
         ]
@@ -71,10 +79,11 @@ class Server:
         api = JsonRoutes(
             store.standings, store.fights, accounts, online, fights, challenging, limits
         )
-        routes = Routes(settings, api, limits, lambda: store.fault, metrics.as_text)
+        party_routes = PartyRoutes(partying, store, accounts, limits)
+        routes = Routes(settings, api, party_routes, limits, lambda: store.fault, metrics.as_text)
         self.gateway = gateway = Gateway(settings, routes, dispatcher, limits, tasks, clock)
 
-        self.chores = Chores(store, accounts, online, attendance, limits)
+        self.chores = Chores(store, accounts, online, attendance, parties, limits)
         fights.over.listen(metrics.count_ending)
         metrics.read = lambda: Readings(
             gateway.headcount.total,
@@ -101,7 +110,7 @@ async def start_server(
         try:
             tasks.start(server.clock.beat(metrics.loop_lag.observe))
             await server.accounts.add_missing_looks()
-            await server.fights.resume(server.accounts)
+            await server.parties.restore(lambda: server.fights.resume(server.accounts))
             await server.board.restore(server.accounts, settings.friend_wait)
             tasks.start(server.listing.run())
             tasks.start(server.chores.run(tasks))
@@ -110,6 +119,7 @@ async def start_server(
             await server.gateway.close()
             await tasks.cancel_all()
             server.board.stop_timers()
+            server.parties.stop_timers()
             server.fights.close()
 
 

@@ -11,7 +11,26 @@ from ..rules import Move, Seat
 from ..scoring import FirstTo, FixedRounds, Format, Score
 from ..sentences import SentenceArgs
 from ..transcript import FighterInfo, Round
-from .requests import Emote
+from .party_messages import (
+    Cheered,
+    ContestEnded,
+    ContestStarted,
+    ContestStatus,
+    MoveCounts,
+    PartyJoined,
+    PartyLeft,
+    PartyMember,
+    PartyMessage,
+    PartyState,
+    PartyWatched,
+    PastContest,
+    Placing,
+    ShowdownRevealed,
+    ShowdownRound,
+    ShownBout,
+    ShownContest,
+)
+from .shapes import Emote, PlayerInfo
 
 __all__ = [
     "Account",
@@ -21,6 +40,10 @@ __all__ = [
     "ChallengeOpened",
     "ChallengeReleased",
     "Challenged",
+    "Cheered",
+    "ContestEnded",
+    "ContestStarted",
+    "ContestStatus",
     "Delayed",
     "Emoted",
     "Error",
@@ -35,6 +58,14 @@ __all__ = [
     "ListedPlayer",
     "Lobby",
     "Message",
+    "MoveCounts",
+    "PartyJoined",
+    "PartyLeft",
+    "PartyMember",
+    "PartyState",
+    "PartyWatched",
+    "PastContest",
+    "Placing",
     "PlayerInfo",
     "Pong",
     "Qr",
@@ -44,6 +75,10 @@ __all__ = [
     "Round",
     "RoundStarted",
     "Sealed",
+    "ShowdownRevealed",
+    "ShowdownRound",
+    "ShownBout",
+    "ShownContest",
     "SignedOut",
     "Welcome",
 ]
@@ -53,13 +88,6 @@ PROTOCOL = 1
 ChallengeKind = Literal["open", "direct", "invite"]
 ClosingReason = Literal["cancelled", "declined", "expired"]
 SignOutReason = Literal["deleted", "banned", "token_replaced"]
-
-
-@dataclass(frozen=True, slots=True)
-class PlayerInfo:
-    id: str
-    name: str
-    bot: bool = False
 
 
 @dataclass(slots=True)
@@ -140,6 +168,7 @@ class FightJoined:
     move: Move | None
     challenge: str | None = None
     type: Literal["fight_joined"] = "fight_joined"
+    contest: str | None = None
 
 
 @dataclass(slots=True)
@@ -261,4 +290,5 @@ Message = (
     | Pong
     | Delayed
     | Error
+    | PartyMessage
 )

@@ -7,8 +7,8 @@ from pydantic import Field, StrictBool, StrictInt, TypeAdapter, ValidationError
 
 from ..rules import Move
 from ..scoring import MAX_FIRST_TO, MAX_ROUNDS
-
-Emote = Literal["wave", "think", "wow", "laugh", "ouch", "gg"]
+from .party_requests import PartyRequest
+from .shapes import Emote
 
 
 @dataclass(slots=True)
@@ -170,6 +170,7 @@ Request = (
     | DeleteAccount
     | DrawQr
     | Ping
+    | PartyRequest
 )
 
 _REQUEST = TypeAdapter[Request](Annotated[Request, Field(discriminator="type")])

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from ...game.events import FightEnded
 from ...game.history import history_for
 from ...game.protocol.messages import Delayed, Emoted, ListedFight, PlayerInfo, Rematched
-from ...game.protocol.requests import Emote
-from ...game.rules import SEATS, Move, Seat
-from ...game.scoring import MISSES_TO_LOSE, Format
+from ...game.protocol.shapes import Emote
+from ...game.rules import SEATS, Move, Moves, Seat
+from ...game.scoring import MISSES_TO_LOSE, Format, Score
 from ...game.transcript import Round, Transcript
 from ..clock import ListeningClock
 from ..errors import RefusalError
@@ -39,12 +39,15 @@ ABSENCE_FROM_BOT = 20 * 60
 class FightTerms(NamedTuple):
     """What the lobby asks for. With a `bot` there is one player, and otherwise two."""
 
-    players: Sequence[str]
+    players: Sequence[PlayerInfo]
     bot: str | None
     format: Format
     listed: bool
     challenge: str | None = None
     rematch: str | None = None  # the fight that this one follows
+    contest: str | None = None
+    clock: float | None = None  # seconds a round, in place of the lobby's
+    fight: str | None = None  # its id, if that had to be known beforehand
 
 
 class FightOver(NamedTuple):
@@ -52,6 +55,7 @@ class FightOver(NamedTuple):
 
     pairing: Pairing
     result: FightEnded | None
+    rounds: Sequence[Moves]
 
 
 class Fights:
@@ -92,25 +96,26 @@ class Fights:
         return self._venue.rounds_revealed
 
     def start(self, terms: FightTerms, calling_off: Sequence[str] = ()) -> str:
-        """Returns its id at once. Its players, who must be online, hear of it once it is stored.
+        """Returns its id at once. Its players hear of it once it is stored.
 
         `calling_off` are their fights against bots, which are stopped first.
         """
-        rows = [self._online[player] for player in terms.players]
-        remembered = terms.bot is not None and rows[0].remember
+        remembered = terms.bot is not None and self._online[terms.players[0].id].remember
         pairing = Pairing(
-            new_id(self._chance),
-            tuple(terms.players),
+            terms.fight or new_id(self._chance),
+            tuple(player.id for player in terms.players),
             terms.bot,
             terms.format,
             terms.listed,
             remembered,
             terms.challenge,
+            terms.contest,
+            terms.clock,
         )
         for each in calling_off:
-            self._live[each].call_off()
+            self.call_off(each)
         before = [self._running[each] for each in calling_off]
-        fight = self._seat(pairing, [row.info for row in rows], earlier=())
+        fight = self._seat(pairing, terms.players, earlier=())
         self._starting[fight.id] = asyncio.Event()
         self._running[fight.id] = self._tasks.start(self._begin(fight, before, terms.rematch))
         return fight.id
@@ -143,6 +148,10 @@ class Fights:
     def rounds_in(self, fight: str) -> int:
         """So far, or 0 if it is not live."""
         return live.game.scoreboard.played if (live := self._shown(fight)) else 0
+
+    def score_in(self, fight: str) -> Score | None:
+        """None if it is not live."""
+        return live.game.scoreboard.score if (live := self._shown(fight)) else None
 
     def throw(self, fight: str, player: str, number: int, move: Move) -> None:
         live, seat = self._seated(fight, player)
@@ -184,6 +193,9 @@ class Fights:
         live = self._live[fight]
         live.resign(SEATS[live.pairing.players.index(player)])
 
+    def call_off(self, fight: str) -> None:
+        self._live[fight].call_off()
+
     def rename(self, fight: str, player: PlayerInfo) -> None:
         self._live[fight].rename(player)
 
@@ -203,7 +215,7 @@ class Fights:
         return live, seat
 
     def _seconds_a_round(self, pairing: Pairing) -> float | None:
-        return self._round_clock * (BOT_CLOCK_FACTOR if pairing.bot else 1) or None
+        return pairing.clock or self._round_clock * (BOT_CLOCK_FACTOR if pairing.bot else 1) or None
 
     def _seat(
         self, pairing: Pairing, players: Sequence[PlayerInfo], earlier: Sequence[Round]
@@ -303,7 +315,8 @@ class Fights:
         return True
 
     def _release(self, fight: LiveFight) -> None:
+        over = FightOver(fight.pairing, fight.result, fight.game.rounds.moves)
         fight.close()
         del self._live[fight.id], self._running[fight.id]
         self._store.pace_for(len(self._live))
-        self.over.publish(FightOver(fight.pairing, fight.result))
+        self.over.publish(over)

@@ -66,7 +66,7 @@ class LiveFight:
         self._seals: list[bytes] = []
         self._reaction: bytes | None = None
         self._absences: dict[Seat, Timer] = {}
-        self._called_off = False
+        self._resigned = self._called_off = False
         if self.bot:
             for each in earlier[-ROUNDS_FELT:]:
                 self._react(self.bot, each)
@@ -77,7 +77,8 @@ class LiveFight:
 
     def transcript(self) -> Transcript:
         score, history = self.game.scoreboard.score, self.game.rounds.history()
-        return Transcript(self.id, self.fighters, self.pairing.format, score, history, None, None)
+        so_far = (self.fighters, self.pairing.format, score, history)
+        return Transcript(self.id, *so_far, None, None, contest=self.pairing.contest)
 
     def seat_of(self, player: str) -> Seat | None:
         players = self.pairing.players
@@ -91,7 +92,9 @@ class LiveFight:
             move, challenge = self.people[seat].move, self.pairing.challenge
             self._note_return(seat)
         view = (self.pairing.format, self.game.scoreboard.score, self.game.rounds.history())
-        connection.send(encode(FightJoined(self.id, seat, self.fighters, *view, move, challenge)))
+        joined = FightJoined(self.id, seat, self.fighters, *view, move, challenge)
+        joined.contest = self.pairing.contest
+        connection.send(encode(joined))
         if self._reaction:
             connection.send(self._reaction)
         if started := self.game.open_round():
@@ -120,12 +123,14 @@ class LiveFight:
             raise RefusalError("wrong_round", round=current)
 
     def resign(self, seat: Seat) -> None:
+        self._resigned = True
         self.game.resign(seat)
         self.stirred.set()
 
     def call_off(self) -> None:
-        """End a fight against a bot as stopped, which is no loss."""
-        self._called_off = True
+        """End it as stopped, which is no loss."""
+        # A resignation that came first stands.
+        self._called_off |= not self._resigned
         self.resign(0)
 
     def close(self) -> None:

@@ -32,7 +32,7 @@ async def store_result(
     contested = ended.reason != "abandoned" and any(map(all, rounds))
     skills: Sequence[Skill] = ()
     # People are rated against people, and programs against programs.
-    if contested and pairing.bot is None and players[0].bot == players[1].bot:
+    if contested and not (pairing.bot or pairing.contest) and players[0].bot == players[1].bot:
         # Each player is still in this fight, so nothing else can change their rating meanwhile.
         known = await store.skills(*pairing.players)
         left, right = (Skill(*known.get(player, ())) for player in pairing.players)

@@ -6,6 +6,7 @@ from ...game.protocol.messages import PlayerInfo
 from ..fights.fights import Fights
 from ..players.accounts import Accounts
 from ..players.online import OnlinePlayers
+from ..signals import Signal
 from ..store.players import PlayerRow
 from ..wire import Connection
 from .board import ChallengeBoard
@@ -14,6 +15,8 @@ from .roll import Roll
 
 
 class Attendance:
+    """`arrived` hears of each welcomed connection, and `gone` of each player who has none left."""
+
     def __init__(
         self,
         accounts: Accounts,
@@ -23,6 +26,8 @@ class Attendance:
         matchmaker: Matchmaker,
         fights: Fights,
     ) -> None:
+        self.arrived = Signal[tuple[str, Connection]]()
+        self.gone = Signal[str]()
         self._online = online
         self._roll = roll
         self._board = board
@@ -37,6 +42,7 @@ class Attendance:
             self._fights.arrive(now.fight, player.id, connection)
         self._matchmaker.seat_holder(player.id)
         self._board.arrive(player.id, connection)
+        self.arrived.publish((player.id, connection))
 
     def leave(self, player: str, connection: Connection) -> None:
         self._online.remove(player, connection)
@@ -45,6 +51,7 @@ class Attendance:
         if player not in self._online:
             self._board.leave(player)
             self._roll.note_gone(player)
+            self.gone.publish(player)
 
     def absent_but_involved(self) -> Iterable[str]:
         """Those who may be offline, and have a fight or an invite all the same."""

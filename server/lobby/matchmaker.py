@@ -4,7 +4,7 @@ No decision has an `await` in the middle, so of whatever arrives together (accep
 watcher) exactly one takes effect, and nobody is ever in two fights.
 """
 
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine
 from random import Random
 from typing import Any
 
@@ -82,7 +82,7 @@ class Matchmaker:
         if self._settings.rate_limit:
             self._bot_seats.require_room(name, player)
         listed, follows = (rematch.listed, rematch.fight) if rematch else (True, None)
-        self._begin(FightTerms([player], name, format_, listed, rematch=follows))
+        self.begin(FightTerms([self._online[player].info], name, format_, listed, rematch=follows))
 
     def invite(self, player: str, format_: Format) -> Coroutine[Any, Any, None]:
         """Await the result to have it stored and shown."""
@@ -111,7 +111,7 @@ class Matchmaker:
             raise RefusalError("own_challenge")
         if challenge.to and not challenge.is_for(player):
             raise no_such_challenge()
-        if not (leave_bot and (now := self._roll.fight_of(player)) and now.bot):
+        if not (leave_bot and self._roll.could_be_free(player)):
             self._roll.require_free(player)
         if is_own:
             if challenge.holder is None:
@@ -149,8 +149,23 @@ class Matchmaker:
         if (invite := self._board.invite_of(player)) and invite.holder and self._is_ready(player):
             self._start(invite, invite.holder.id)
 
+    def begin(self, terms: FightTerms) -> None:
+        """Any fight that its players are in is stopped for it."""
+        players = [player.id for player in terms.players]
+        for player in players:
+            self._board.stop_waiting(player)
+        in_the_way = [now.fight for now in map(self._roll.fight_of, players) if now]
+        self._fights.start(terms, calling_off=in_the_way)
+
+    def reserve(self, player: str) -> None:
+        """Take someone who could be free into a contest, until the roll notes them out."""
+        self._roll.note_entered(player)
+        self._board.stop_waiting(player)
+        if (now := self._roll.fight_of(player)) and now.bot:
+            self._fights.call_off(now.fight)
+
     def _is_ready(self, player: str) -> bool:
-        return self._online.is_looking(player) and not self._roll.fight_of(player)
+        return self._online.is_looking(player) and self._roll.is_free(player)
 
     def _on_wait_over(self, challenge: Challenge) -> None:
         by = challenge.by.id
@@ -160,29 +175,21 @@ class Matchmaker:
 
     def _seat_watcher(self, challenge: Challenge) -> None:
         self.fallbacks += 1
-        terms = FightTerms([challenge.by.id], FALLBACK, challenge.format, challenge.listed)
+        terms = FightTerms([challenge.by], FALLBACK, challenge.format, challenge.listed)
         if challenge.kind == "invite":
-            self._begin(terms)  # friends read links late, so the invite outlives this fight
+            self.begin(terms)  # friends read links late, so the invite outlives this fight
             return
         if challenge.to:
             self._online.tell(challenge.to.id, ChallengeClosed(challenge.id, "expired"))
         self._board.take(challenge)
-        self._begin(terms._replace(challenge=challenge.id))
+        self.begin(terms._replace(challenge=challenge.id))
 
     def _start(self, challenge: Challenge, accepter: str) -> None:
         self._board.take(challenge)
-        players, listed = [challenge.by.id, accepter], challenge.listed
-        self._begin(
+        players, listed = [challenge.by, self._online[accepter].info], challenge.listed
+        self.begin(
             FightTerms(players, None, challenge.format, listed, challenge.id, challenge.rematch)
         )
-
-    def _begin(self, terms: FightTerms) -> None:
-        for player in terms.players:
-            self._board.stop_waiting(player)
-        self._fights.start(terms, calling_off=self._fights_of(terms.players))
-
-    def _fights_of(self, players: Sequence[str]) -> list[str]:
-        return [now.fight for now in map(self._roll.fight_of, players) if now]
 
 
 def no_such_challenge() -> RefusalError:

@@ -72,7 +72,7 @@ class JsonRoutes:
     async def _look_up(self, path: list[str], request: HttpRequest, address: str) -> Json:
         match path:
             case ["invites", code]:
-                return await self._invite(code, request, address)
+                return await self._invite(code, address)
             case ["leaderboard"]:
                 return await self._leaderboard(await self._caller(request))
             case ["me"]:
@@ -91,24 +91,22 @@ class JsonRoutes:
         profile = _found(await self._standings.profile(player))
         return profile | {"online": player in self._online, "starting_rating": Skill().rating}
 
-    async def _invite(self, code: str, request: HttpRequest, address: str) -> Json:
+    async def _invite(self, code: str, address: str) -> Json:
         try:
             invite = self._challenging.find(code, address)
         except RefusalError as error:
             if error.code != "not_found":
                 raise
-            raise await self._why_no_invite(code, request) from None
+            raise await self._why_no_invite(code) from None
         if invite.kind != "invite":
             raise RefusalError("not_found.page")
         held = invite.holder is not None
         return {"challenge": invite.id, "by": invite.by, "format": invite.format, "held": held}
 
-    async def _why_no_invite(self, code: str, request: HttpRequest) -> RefusalError:
+    async def _why_no_invite(self, code: str) -> RefusalError:
         if (used := await self._past_fights.begun_by_invite(read_invite_code(code))) is None:
             return RefusalError("not_found.invite")
-        if await self._caller(request) in used.players:
-            return RefusalError("not_found.invite_used", fight=used.fight)
-        return RefusalError("not_found.invite_used")
+        return RefusalError("not_found.invite_used", fight=used.fight)
 
     async def _leaderboard(self, caller: str | None) -> Json:
         standings = self._standings

@@ -15,6 +15,7 @@ from ..settings import Settings
 from .api import JsonRoutes
 from .caller import header, is_forwarded, listed_origin
 from .page import read_page
+from .party_routes import PartyRoutes
 from .requests import HttpRequest
 from .responses import refuse, respond, respond_json
 
@@ -29,12 +30,14 @@ class Routes:
         self,
         settings: Settings,
         api: JsonRoutes,
+        party_routes: PartyRoutes,
         limits: RateLimits,
         fault: Callable[[], str | None],
         metrics: Callable[[], bytes],
     ) -> None:
         self._settings = settings
         self._api = api
+        self._party_routes = party_routes
         self._limits = limits
         self._fault = fault
         self._metrics = metrics
@@ -68,7 +71,10 @@ class Routes:
                 response = respond(b"", "text/plain")
             else:
                 self._charge(path[0], request.headers, address)
-                response = respond_json(await self._api.answer(path, request, address))
+                if path[0] in ("parties", "contests"):
+                    response = await self._party_routes.answer(path, address)
+                else:
+                    response = respond_json(await self._api.answer(path, request, address))
         except RefusalError as error:
             response = refuse(error)
         if origin:

@@ -217,7 +217,8 @@ class WebSocket(asyncio.Protocol):
         self._timer = self._next_check()
         we_are_not_reading = (self.inbox.full or self._pause) and not self.backed_up
         self._silent_for = 0 if we_are_not_reading else self._silent_for + 1
-        anonymous = not self.inbox.session.player and not self.inbox.waiting
+        session = self.inbox.session
+        anonymous = not (session.player or session.is_screen or self.inbox.waiting)
         if self._silent_for > _SILENT_PINGS:
             self.transport.abort()
         elif anonymous and self._rules.clock.time() > self._hello_due - 0.01:

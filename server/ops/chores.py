@@ -4,6 +4,7 @@ import asyncio
 from itertools import count
 
 from ..lobby.attendance import Attendance
+from ..parties.parties import Parties
 from ..players.accounts import Accounts
 from ..players.online import OnlinePlayers
 from ..sessions.limits import RateLimits
@@ -20,12 +21,14 @@ class Chores:
         accounts: Accounts,
         online: OnlinePlayers,
         attendance: Attendance,
+        parties: Parties,
         limits: RateLimits,
     ) -> None:
         self._store = store
         self._accounts = accounts
         self._online = online
         self._attendance = attendance
+        self._parties = parties
         self._limits = limits
 
     async def run(self, tasks: Tasks) -> None:
@@ -40,9 +43,12 @@ class Chores:
         if store.fault:
             return
         if await store.changed_elsewhere():
-            await self._accounts.reload(self._attendance.absent_but_involved())
+            await self._accounts.reload(self._involved())
         # Even with nothing to file this takes the lock, so /healthz learns of trouble first.
         await store.fights.file_rounds()
         if tidy:
-            in_use = (*self._online, *self._attendance.absent_but_involved())
-            await store.players.delete_old_guests(keep=in_use)
+            self._parties.tidy()
+            await store.players.delete_old_guests(keep=(*self._online, *self._involved()))
+
+    def _involved(self) -> tuple[str, ...]:
+        return (*self._attendance.absent_but_involved(), *self._parties.people())

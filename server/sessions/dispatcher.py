@@ -3,12 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ...game.protocol.requests import Hello, Ping, Request
+from ...game.protocol.party_requests import WatchParty
+from ...game.protocol.requests import DrawQr, Hello, Ping, Request, Unwatch, Watch
 from ..errors import RefusalError
 from ..players.accounts import Accounts
 from .limits import RateLimits
 from .prices import price_of
 from .session import Feature, Handlers, Pending, Session
+
+_FOR_ANYONE = (Hello, Ping, WatchParty)
+_FOR_SCREENS = (*_FOR_ANYONE, Watch, Unwatch, DrawQr)
 
 
 class Dispatcher:
@@ -26,7 +30,7 @@ class Dispatcher:
     def handle(self, session: Session, request: Request) -> Pending:
         kind = type(request)
         signed_in = session.player and not self._accounts.is_leaving(session.player)
-        if not (signed_in or kind is Hello or kind is Ping):
+        if not (signed_in or kind in (_FOR_SCREENS if session.is_screen else _FOR_ANYONE)):
             raise RefusalError("hello_first")
         if price := price_of(request):
             self._limits.work.spend(session.address, price)

@@ -5,6 +5,7 @@ from ...game.protocol.messages import Emoted
 from ...game.rules import SEATS
 from ..fights.fights import Fights
 from ..lobby.roll import Roll
+from ..parties.parties import Parties
 from ..players.online import OnlinePlayers
 from .limits import RateLimits
 from .session import Feature, Handlers, Session
@@ -12,11 +13,17 @@ from .session import Feature, Handlers, Session
 
 class Fighting(Feature):
     def __init__(
-        self, online: OnlinePlayers, roll: Roll, fights: Fights, limits: RateLimits
+        self,
+        online: OnlinePlayers,
+        roll: Roll,
+        fights: Fights,
+        parties: Parties,
+        limits: RateLimits,
     ) -> None:
         self._online = online
         self._roll = roll
         self._fights = fights
+        self._parties = parties
         self._limits = limits
 
     def handlers(self) -> Handlers:
@@ -27,7 +34,10 @@ class Fighting(Feature):
         }
 
     def _throw(self, session: Session, request: requests.Throw) -> None:
-        self._fights.throw(request.fight, session.player, request.round, request.move)
+        if showdown := self._parties.showdown(request.fight, session.player):
+            showdown.throw(session.player, request.round, request.move)
+        else:
+            self._fights.throw(request.fight, session.player, request.round, request.move)
 
     def _resign(self, session: Session, request: requests.Resign) -> None:
         self._fights.resign(request.fight, session.player)

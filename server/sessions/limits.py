@@ -76,11 +76,14 @@ class RateLimits:
         self.work = allow("work", burst=30_000, every=0.001)
         self.fights = allow("fights", burst=20_000, every=4)
         self.new_players = allow("new_players", burst=500, every=5)
+        self.parties = allow("parties", burst=100, every=60)
         self.passwords = allow("passwords", burst=100, every=5)
         self.invite_codes = allow("invite_codes", burst=100, every=1)
         self.bot_fights_here = allow("bot_fights_here", burst=400, every=0.1)
         self.reports_here = allow("reports_here", burst=100, every=2)
         self.history = allow("history", burst=100_000, every=0.0005)
+        # By party, in members told.
+        self.cheers = allow("emotes", burst=400, every=0.005)
         # By player.
         self.bot_fights = allow("bot_fights", burst=30, every=2)
         self.emotes = allow("emotes", burst=10, every=1)

@@ -37,6 +37,6 @@ class OwnAccount(Feature):
         return self._accounts.forget(session.player)
 
     def _delete(self, session: Session, _: requests.DeleteAccount) -> Pending:
-        self._roll.require_free(session.player)
+        self._roll.require_not_fighting(session.player)
         self._accounts.begin_deleting(session.player)
         return self._accounts.delete(session.player)

@@ -3,7 +3,7 @@
 A point is about 0.1 ms of the loop's time, or a kilobyte sent. A commit counts as a millisecond.
 """
 
-from ...game.protocol import requests
+from ...game.protocol import party_requests, requests
 from ...game.protocol.requests import Request
 
 # What keeps a fight going is free, so that a neighbour at the same address can't price it out.
@@ -29,6 +29,20 @@ _PRICES: dict[type, int] = {
     requests.Forget: 20,
     requests.DeleteAccount: 20,
     requests.DrawQr: 10,  # and a point for each byte of its text
+    party_requests.OpenParty: 20,
+    party_requests.JoinParty: 20,
+    party_requests.LeaveParty: 10,
+    party_requests.WatchParty: 20,
+    party_requests.LockParty: 10,
+    party_requests.RemoveMember: 10,
+    party_requests.HandOver: 10,
+    party_requests.TakeOver: 10,
+    party_requests.CloseParty: 20,
+    party_requests.StartContest: 200,
+    party_requests.CallOff: 10,
+    party_requests.EnterContest: 10,
+    party_requests.Withdraw: 10,
+    party_requests.Cheer: 1,
 }
 WATCH = 5
 # By the route's first word. The page's files and /healthz are served from memory, and free.
@@ -41,7 +55,11 @@ ROUTES = {
     "me": 20,
     "players": 20,
     "tells": 20,
+    "parties": 20,
+    "contests": 20,
 }
+# A list of members, standings or fights costs more by its length.
+ROWS_A_POINT = 5
 
 
 def price_of(request: Request) -> int:

@@ -29,7 +29,17 @@ class Peer(Protocol):
 class Session:
     """`on_end` is called once, when the connection is gone or signed out."""
 
-    __slots__ = ("_on_end", "address", "away", "ended", "link", "peer", "player", "send")
+    __slots__ = (
+        "_on_end",
+        "address",
+        "away",
+        "ended",
+        "is_screen",
+        "link",
+        "peer",
+        "player",
+        "send",
+    )
 
     def __init__(
         self, peer: Peer, address: str, reached_at: str | None, on_end: Callable[["Session"], None]
@@ -39,6 +49,7 @@ class Session:
         self.address = address
         self.link = reached_at or ""
         self.player = ""  # an id, once welcomed
+        self.is_screen = False  # it shows a party, and needs no player for that
         self.away = False
         self.ended = False
         self._on_end = on_end
@@ -51,6 +62,10 @@ class Session:
         if not self.player:
             raise RefusalError("hello_first")
         return self.player
+
+    def require_viewer(self) -> str:
+        """Likewise, but a big screen will do. Its player is empty."""
+        return self.player if self.is_screen and not self.ended else self.require_player()
 
     def sign_out(self, reason: SignOutReason) -> None:
         self.reply(SignedOut(reason))

@@ -59,17 +59,17 @@ class Watching(Feature):
     async def _show(self, session: Session, fight: str) -> int:
         """A live fight or a finished one. Returns how many rounds were sent."""
         if self._fights.is_live(fight):
-            self._fights.arrive(fight, session.require_player(), session)
+            self._fights.arrive(fight, session.require_viewer(), session)
             return self._fights.rounds_in(fight)
         kept = await self._fights.transcript(fight)
         assert kept.reason, "a fight that is not live comes only from the store"
         view = (kept.fighters, kept.format, kept.score, kept.history)
-        session.reply(FightJoined(fight, None, *view, move=None))
+        session.reply(FightJoined(fight, None, *view, move=None, contest=kept.contest))
         session.reply(FightEnded(fight, kept.winner, kept.score, kept.reason, kept.stopped))
         return len(kept.history)
 
     def _note_spectator(self, session: Session, fight: str) -> None:
-        session.require_player()
+        session.require_viewer()
         for each in [*self._watched.get(session, ())]:
             if not self._fights.is_live(each):
                 self._stop_watching(session, each)

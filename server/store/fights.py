@@ -24,7 +24,8 @@ RECENT_ROUNDS = 300
 _EXCHANGES = {mine[0] + theirs[0]: each for (mine, theirs), each in EXCHANGES.items()}
 _ADD_FIGHT = f"""
     INSERT INTO fights (
-        id, player0, player1, bot, first_to, rounds, listed, remembered, challenge, started_at
+        id, player0, player1, bot, first_to, rounds, listed, remembered, challenge, contest, clock,
+        started_at
     ) {ROWS}"""
 _ADD_ROUND = f"INSERT INTO new_rounds {ROWS}"
 _FILE_ROUNDS = """
@@ -53,6 +54,8 @@ class Pairing:
     listed: bool
     remembered: bool
     challenge: str | None
+    contest: str | None
+    clock: float | None  # seconds a round, in place of the lobby's
 
 
 def file_rounds_of(fight: str) -> list[Statement]:
@@ -77,6 +80,8 @@ class FightStore:
             pairing.listed,
             pairing.remembered,
             pairing.challenge,
+            pairing.contest,
+            pairing.clock,
             int(self._db.now()),
         )
         used = [drop_invite(pairing.challenge)] if pairing.challenge else []
@@ -136,6 +141,7 @@ class FightStore:
             row["reason"],
             bool(row["stopped"]),
             bool(row["pruned"]),
+            row["contest"],
         )
 
     async def recent_rounds(self, player: str) -> list[list[Exchange]]:
@@ -166,6 +172,8 @@ def _pairing(row: sqlite3.Row) -> Pairing:
         bool(row["listed"]),
         bool(row["remembered"]),
         row["challenge"],
+        row["contest"],
+        row["clock"],
     )
 
 

@@ -4,8 +4,10 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from .contests import ContestStore
 from .database import Database, open_database
 from .fights import FightStore
+from .parties import PartyStore
 from .players import PlayerStore
 from .results import ResultStore
 from .standings import Standings
@@ -16,14 +18,21 @@ class Store:
         self.players = PlayerStore(db)
         self.fights = FightStore(db)
         self.results = ResultStore(db)
+        self.parties = PartyStore(db)
+        self.contests = ContestStore(db)
         self.standings = Standings(db.bulk)
         self.changed_elsewhere = db.changed_elsewhere
+        self.now = db.now
         self._db = db
 
     @property
     def fault(self) -> str | None:
         """Why nothing can be stored just now, or None when all is well."""
         return self._db.writer.fault
+
+    async def settled(self) -> None:
+        """Wait until all that was written before is on disk."""
+        await self._db.writer.settled()
 
     def pace_for(self, live_fights: int) -> None:
         """The more fights there are, the longer a commit waits for company."""

@@ -44,6 +44,7 @@ class Writer:
         self._on_commit = on_commit
         self._loop = asyncio.get_running_loop()
         self._queue: list[_Write] = []
+        self._in_flight: list[_Write] = []
         self._has_work = asyncio.Event()
         self._closing = False
         self._task = asyncio.create_task(self._run())
@@ -59,6 +60,11 @@ class Writer:
         self._has_work.set()
         return committed
 
+    async def settled(self) -> None:
+        """An empty write is done only after those before it."""
+        if self._queue or self._in_flight:
+            await self.write()
+
     async def close(self) -> None:
         """Give what is queued one last try."""
         self._closing = True
@@ -71,7 +77,9 @@ class Writer:
             self._has_work.clear()
             group, self._queue = self._queue, []
             began = self._loop.time()
+            self._in_flight = group
             await self._commit(group)
+            self._in_flight = []
             took = self._loop.time() - began
             if group:
                 self._on_commit(took)

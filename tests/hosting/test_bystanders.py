@@ -11,15 +11,20 @@ from typing import get_args
 from hosting.crowd import Crowd
 
 from support.commands import SOAK, sized
+from support.parties import open_party, play_out
 from support.players import challenge_bot, throw_rocks
 from throwdown.game.protocol.requests import Request
 from throwdown.server.sessions.prices import ROUTES
 
 PEST = Path(__file__).with_name("pest.py")
 TYPES = [kind.__dataclass_fields__["type"].default for kind in get_args(Request)]
+ABOUT_A_PARTY = [
+    *("join_party", "leave_party", "watch_party", "take_over", "close_party"),
+    *("call_off", "enter_contest", "withdraw"),
+]
 
 
-def costliest(fight, player):
+def costliest(fight, player, party, contest):
     """By request and by route, what asks most of the server. A new one must be added here."""
     challenge = {"challenge": "0" * 20}
     fields = {
@@ -34,16 +39,26 @@ def costliest(fight, player):
         "remember": {"on": True},
         "draw_qr": {"text": "😀" * 400},
         **{type_: {} for type_ in ("watch_lobby", "forget", "delete_account", "ping")},
+        "open_party": {},
+        **{type_: {"party": party} for type_ in ABOUT_A_PARTY},
+        "lock_party": {"party": party, "on": False},
+        **{type_: {"party": party, "player": ""} for type_ in ("remove_member", "hand_over")},
+        "start_contest": {"party": party, "kind": "league"},
+        "cheer": {"party": party, "emote": "wow"},
     }
     paths = {
         "metrics": "/metrics",
         "fights": f"/api/fights/{fight}",
+        "parties": f"/api/parties/{party}/members",
+        "contests": f"/api/contests/{contest}",
         "invites": "/api/invites/0000000000",
         "players": f"/api/players/{player.id}/fights",
         **{route: f"/api/{route}" for route in ("bots", "me", "leaderboard", "tells")},
     }
     for type_ in TYPES:
         first = [] if type_ == "hello" else [{"type": "hello"}]
+        if type_ in ("cheer", "start_contest"):
+            first.append({"type": "join_party", "party": party})
         yield type_, {"first": first, "repeat": {"type": type_, **fields[type_]}}
     for path in (*(paths[route] for route in ROUTES), "/", "/healthz"):
         yield path, {"path": path, "token": player.token}
@@ -74,12 +89,16 @@ async def test_no_request_or_route_that_one_address_repeats_stops_a_fight(server
     ann, rounds = await join(server.socket_url), sized(100, 1000)
     await throw_rocks(ann, fight := await challenge_bot(ann, "dice", rounds=rounds), rounds)
     await ann.expect("fight_ended")
+    guests = [await join(server.socket_url) for _ in range(sized(3, 150))]
+    party = await open_party(ann, *guests)
+    await ann.send("start_contest", party=party, kind="league", first_to=1, pause=0)
+    contest = (await play_out(ann, *guests))[0]["contest"]
     server.stop()
 
     server.start("--trusted-proxies", "127.0.0.1", "--round-clock", str(sized(10, 3)))
     async with Crowd(server, 10, rounds=20, think=0.05).playing() as crowd:
         quiet, p99s = await p99_during(crowd, sized(0, 10)), {}
-        for number, (name, plan) in enumerate(costliest(fight, ann), 1):
+        for number, (name, plan) in enumerate(costliest(fight, ann, party, contest), 1):
             p99s[name] = await p99_beside_pest(crowd, server, f"192.0.2.{number}", name, plan)
         await crowd.finish()
     print(f"quiet: p99 {quiet * 1000:.1f} ms")

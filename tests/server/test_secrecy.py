@@ -1,5 +1,6 @@
 """Two worlds from one seed, which differ only in a hidden move, must look the same to others."""
 
+import asyncio
 import json
 import logging
 import re
@@ -9,6 +10,7 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from support.parties import open_party
 from support.players import play_round, start_fight
 from support.virtual import VirtualLobby, run_on_virtual_time, settle
 from throwdown.server.ops.logs import JsonFormatter
@@ -52,6 +54,28 @@ async def all_that_others_can_see(folder, seed, earlier, seat, hidden, resigns):
     return seen.replace(seal, "SEAL")
 
 
+async def in_a_showdown(folder, seed, goal, hidden, called_off):
+    lobby = await VirtualLobby(folder, seed).start()
+    host, thrower, other = [await lobby.join() for _ in range(3)]
+    party, screen = await open_party(host, thrower, other), lobby.connect()
+    await screen.send("watch_party", party=party)
+    await host.send("start_contest", party=party, kind="showdown", goal=goal)
+    contest = (await thrower.expect("showdown_round"))["contest"]
+    await thrower.send("throw", fight=contest, round=1, move=hidden)
+    await other.send("throw", fight=contest, round=1, move="rock")
+    await asyncio.sleep(1)
+    assert screen.seen[-1]["contest"]["thrown"] == 2
+    if called_off:
+        await host.send("call_off", party=party)
+    returning = await lobby.join(token=other.token)
+    await asyncio.sleep(1)
+    paths = [f"contests/{contest}", f"contests/{contest}/results.csv", f"parties/{party}/members"]
+    pages = [(await lobby.get(f"/api/{path}")).body for path in paths]
+    rows = [lobby.sql(f"SELECT * FROM {table}") for table in ("entrants", "showdown_rounds")]
+    await lobby.stop()
+    return [tab.seen for tab in (host, other, screen, returning)], pages, rows
+
+
 class Lines(logging.Handler):
     def __init__(self):
         super().__init__()
@@ -61,17 +85,16 @@ class Lines(logging.Handler):
         self.lines.append(json.loads(JsonFormatter().format(record)) | {"time": None})
 
 
-def world(*arguments):
+def world(scenario, *arguments):
     logger, log = logging.getLogger("throwdown"), Lines()
     logger.addHandler(log)
     logger.setLevel(logging.DEBUG)
     try:
         with tempfile.TemporaryDirectory() as folder:
-            seen = run_on_virtual_time(all_that_others_can_see(Path(folder), *arguments))
+            seen = run_on_virtual_time(scenario(Path(folder), *arguments))
     finally:
         logger.removeHandler(log)
         logger.setLevel(logging.NOTSET)
-    assert log.lines
     return seen, log.lines
 
 
@@ -80,5 +103,15 @@ def world(*arguments):
     st.integers(), st.lists(st.tuples(moves, moves), max_size=4), st.integers(0, 1), st.booleans()
 )
 def test_before_the_reveal_nothing_but_the_seal_depends_on_the_move(seed, earlier, seat, resigns):
-    rock, paper, scissors = (world(seed, earlier, seat, move, resigns) for move in MOVES)
+    rock, paper, scissors = (
+        world(all_that_others_can_see, seed, earlier, seat, move, resigns) for move in MOVES
+    )
+    assert rock == paper == scissors
+    assert rock[1], "the log was not captured"
+
+
+@settings(max_examples=4)
+@given(st.integers(), st.sampled_from(["winner", "loser"]), st.booleans())
+def test_nor_does_anything_depend_on_a_showdowns_move(seed, goal, called_off):
+    rock, paper, scissors = (world(in_a_showdown, seed, goal, move, called_off) for move in MOVES)
     assert rock == paper == scissors

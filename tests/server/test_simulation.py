@@ -15,6 +15,7 @@ SETTINGS = {"bot_after": 2, "friend_wait": 4, "round_clock": 3, "rate_limit": 0}
 STORED_ROUND = """
     SELECT 1 FROM rounds JOIN fights ON number = fight WHERE id = ?1 AND round = ?2
     UNION SELECT 1 FROM new_rounds WHERE fight_id = ?1 AND round = ?2"""
+PARTY_ACTS = ["leave_party", "close_party", "call_off", "withdraw", "withdraw", "enter_contest"]
 MOVES = ["rock", "paper", "scissors"]
 
 
@@ -25,6 +26,7 @@ class Crowd:
         self.lobby, self.dice = lobby, dice
         self.running = True
         self.challenges, self.fights = ["none"], ["none"]
+        self.parties = ["none"]
         self.reveals, self.results = {}, {}
         self.shown = Counter()
         self.faults = []
@@ -40,6 +42,11 @@ class Crowd:
             case {"type": "revealed", "fight": fight, "round": number}:
                 self.check(self.reveals.setdefault((fight, number), message) == message, message)
                 self.check(self.lobby.sql(STORED_ROUND, fight, number), message)
+            case {"type": "party_joined", "party": party} if party not in self.parties:
+                self.parties.append(party)
+            case {"type": "contest_ended", "contest": contest}:
+                live = "SELECT 1 FROM fights WHERE contest = ? AND reason IS NULL"
+                self.check(not self.lobby.sql(live, contest), message)
             case {"type": "fight_ended", "fight": fight}:
                 result = [message[field] for field in ("winner", "score", "reason")]
                 self.check(self.results.setdefault(fight, result) == result, message)
@@ -67,6 +74,10 @@ class Crowd:
                 view["fight"] = message["fight"]
             if message["type"] == "round_started" and message["fight"] == view.get("fight"):
                 view["round"] = message["round"]
+            if message["type"] == "showdown_round":
+                view.update(fight=message["contest"], round=message["round"])
+            if message["type"] == "party_joined":
+                view["party"] = message["party"]
 
         while self.running:
             # Whole tenths of a second, so that many things happen at the same instant.
@@ -90,7 +101,13 @@ class Crowd:
         challenge = {"challenge": dice.choice(self.challenges[-5:])}
         whom = [{}, {"invite": True}, {"to": f"P{dice.randrange(PLAYERS)}"}, {"bot": "markov"}]
         format_ = dice.choice([{"first_to": 2}, {"rounds": 3}])
+        party = {"party": view.get("party", "none")}
+        rules = {"kind": dice.choice(["knockout", "league", "showdown"]), "clock": 2, "pause": 0.5}
+        rare = [("open_party", {}), *((type_, party) for type_ in PARTY_ACTS)]
         weights = {
+            6: ("start_contest", party | rules | {"first_to": 1}),
+            2.5: ("join_party", {"party": dice.choice(self.parties[-2:])}),
+            0.8: dice.choice(rare),
             40: ("throw", fight | {"round": view.get("round", 1), "move": dice.choice(MOVES)}),
             12: ("challenge", dice.choices(whom, [4, 4, 4, 1])[0] | format_),
             10: ("accept", challenge | {"leave_bot": dice.random() < 0.5}),
@@ -125,7 +142,12 @@ async def simulate(folder, seed):
 
     await asyncio.sleep(2 * 20 * SETTINGS["round_clock"] + 70)
     assert lobby.sql("SELECT id FROM fights WHERE reason IS NULL") == []
+    assert lobby.sql("SELECT id FROM contests WHERE ended_at IS NULL") == []
+    unmatched = """SELECT id FROM fights WHERE contest NOT NULL
+                   AND id NOT IN (SELECT fight_id FROM bouts WHERE done AND fight_id NOT NULL)"""
+    assert lobby.sql(unmatched) == lobby.sql("SELECT * FROM bouts WHERE NOT done") == []
     left = lobby.server
+    assert left.roll._in_contests == set()
     assert (len(left.fights), len(left.online), [*left.roll.fighters()]) == (0, 0, [])
     assert {challenge.kind for challenge in left.board._by_id.values()} <= {"invite"}
     stored = {fight: (await lobby.get(f"/api/fights/{fight}")).json for fight in crowd.fights[1:]}
@@ -148,7 +170,7 @@ def test_the_invariants_hold_whatever_a_crowd_does(tmp_path, seed, caplog):
     crowd = run_on_virtual_time(simulate(tmp_path / "run", seed))
     assert crowd.faults == []
     assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
-    for happening in ("restart", "challenge_held", "challenged", "bot_reacted", "fight_ended"):
+    for happening in ("restart", "challenge_held", "challenged", "bot_reacted", "contest_ended"):
         assert crowd.shown[happening] >= 3
 
 

@@ -62,13 +62,11 @@ async def test_a_challenge_by_name_outlasts_a_reload_but_not_a_leaving(lobby, ba
     assert (left, bob.count("challenged")) == ([True] * closed, not closed)
 
 
-async def test_a_used_invite_names_its_fight_to_its_players_alone(lobby):
+async def test_a_used_invite_names_its_fight(lobby):
     ann, bob = await lobby.pair()
     fight = await start_fight(ann, bob)
-    path = f"/api/invites/{ann.seen[1]['challenge']}"
-    assert (await lobby.get(path, token_of(bob))).json["args"] == {"fight": fight}
-    stranger = (await lobby.get(path)).json
-    assert (stranger["key"], stranger["args"]) == ("refusal.not_found.invite_used", {})
+    used = (await lobby.get(f"/api/invites/{ann.seen[1]['challenge']}")).json
+    assert (used["key"], used["args"]) == ("refusal.not_found.invite_used", {"fight": fight})
     assert (await lobby.get("/api/invites/0000000000")).json["key"] == "refusal.not_found.invite"
 
 

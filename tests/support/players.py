@@ -38,6 +38,12 @@ class Conversation:
         except TimeoutError:
             raise AssertionError(f"no {wanted}; the last seen were {self.seen[-4:]}") from None
 
+    async def next(self):
+        async with asyncio.timeout(self.patience):
+            while not self.unread:
+                await self._read()
+        return self.unread.pop(0)
+
     async def refused(self, type_, **fields):
         """Send a request, and return the code of its error."""
         await self.send(type_, **fields)

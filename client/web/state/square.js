@@ -55,7 +55,10 @@ export function square(welcome, news) {
   if (!isSamePlayer) return;
   for (const { request, refused, settled } of before.asked) {
     const worked = !refused && tookEffect(request, before, isNewFight);
-    if (!worked && !refused) report(say(`lost.${request.type}`));
+    if (!worked && !refused) {
+      const isAboutParty = request.type === "open_party" || "party" in request;
+      report(say(isAboutParty ? "lost.party" : `lost.${request.type}`));
+    }
     settled?.(worked);
   }
   if (!isNewFight) resumeWaits(before);

@@ -1,8 +1,8 @@
 // Written by `make generate` from the models in game/protocol.
 
 export type Format = FirstTo | FixedRounds;
-export type Message = Welcome | Account | SignedOut | ChallengeOpened | Challenged | ChallengeHeld | ChallengeReleased | ChallengeClosed | FightJoined | FightersChanged | Rematched | RoundStarted | Sealed | Revealed | BotReacted | Emoted | FightEnded | Lobby | Qr | Pong | Delayed | Error;
-export type Request = Hello | IssueChallenge | Accept | Decline | Cancel | SkipWait | Throw | Resign | Rematch | SendEmote | Watch | Unwatch | WatchLobby | Presence | Rename | Remember | Forget | DeleteAccount | DrawQr | Ping;
+export type Message = Welcome | Account | SignedOut | ChallengeOpened | Challenged | ChallengeHeld | ChallengeReleased | ChallengeClosed | FightJoined | FightersChanged | Rematched | RoundStarted | Sealed | Revealed | BotReacted | Emoted | FightEnded | Lobby | Qr | Pong | Delayed | Error | PartyJoined | PartyWatched | PartyState | PartyLeft | ContestStarted | ContestStatus | ContestEnded | ShowdownRound | ShowdownRevealed | Cheered;
+export type Request = Hello | IssueChallenge | Accept | Decline | Cancel | SkipWait | Throw | Resign | Rematch | SendEmote | Watch | Unwatch | WatchLobby | Presence | Rename | Remember | Forget | DeleteAccount | DrawQr | Ping | OpenParty | JoinParty | LeaveParty | WatchParty | LockParty | RemoveMember | HandOver | TakeOver | CloseParty | StartContest | CallOff | EnterContest | Withdraw | Cheer;
 export type Accept = {
   challenge: string;
   leave_bot?: boolean | null;
@@ -24,6 +24,10 @@ export type BotReacted = {
   mood_key: string | null;
   key: string | null;
   args: Record<string, string | number>;
+};
+export type CallOff = {
+  party: string;
+  type: "call_off";
 };
 export type Cancel = {
   challenge: string;
@@ -61,6 +65,44 @@ export type Challenged = {
   rematch: string | null;
   type: "challenged";
 };
+export type Cheer = {
+  party: string;
+  emote: "wave" | "think" | "wow" | "laugh" | "ouch" | "gg";
+  type: "cheer";
+};
+export type Cheered = {
+  party: string;
+  by: PlayerInfo;
+  emote: "wave" | "think" | "wow" | "laugh" | "ouch" | "gg";
+  type: "cheered";
+};
+export type CloseParty = {
+  party: string;
+  type: "close_party";
+};
+export type ContestEnded = {
+  party: string;
+  contest: string;
+  place: number | null;
+  type: "contest_ended";
+};
+export type ContestStarted = {
+  party: string;
+  contest: string;
+  kind: "knockout" | "league" | "showdown";
+  type: "contest_started";
+};
+export type ContestStatus = {
+  party: string;
+  contest: string;
+  status: "next" | "bye" | "fighting" | "waiting" | "out" | "withdrawn" | "watching" | "over";
+  stage: number;
+  opponent: PlayerInfo | null;
+  starts_in: number | null;
+  move: Move | null;
+  placing: Placing | null;
+  type: "contest_status";
+};
 export type Decline = {
   challenge: string;
   type: "decline";
@@ -81,6 +123,10 @@ export type Emoted = {
   seat: 0 | 1;
   emote: "wave" | "think" | "wow" | "laugh" | "ouch" | "gg";
   type: "emoted";
+};
+export type EnterContest = {
+  party: string;
+  type: "enter_contest";
 };
 export type Error = {
   code: string;
@@ -109,6 +155,7 @@ export type FightJoined = {
   move: Move | null;
   challenge: string | null;
   type: "fight_joined";
+  contest: string | null;
 };
 export type FighterInfo = {
   name: string;
@@ -129,6 +176,11 @@ export type FixedRounds = {
 export type Forget = {
   type: "forget";
 };
+export type HandOver = {
+  party: string;
+  player: string;
+  type: "hand_over";
+};
 export type Hello = {
   name?: string | null;
   token?: string | null;
@@ -146,6 +198,14 @@ export type IssueChallenge = {
   rounds?: number | null;
   player?: string | null;
   type: "challenge";
+};
+export type JoinParty = {
+  party: string;
+  type: "join_party";
+};
+export type LeaveParty = {
+  party: string;
+  type: "leave_party";
 };
 export type ListedChallenge = {
   challenge: string;
@@ -171,9 +231,70 @@ export type Lobby = {
   fights: Array<ListedFight>;
   type: "lobby";
 };
+export type LockParty = {
+  party: string;
+  on: boolean;
+  type: "lock_party";
+};
 export type Move = "rock" | "paper" | "scissors";
+export type MoveCounts = {
+  rock: number;
+  paper: number;
+  scissors: number;
+};
+export type OpenParty = {
+  type: "open_party";
+};
+export type PartyJoined = {
+  party: string;
+  link: string;
+  type: "party_joined";
+};
+export type PartyLeft = {
+  party: string;
+  reason: "left" | "removed" | "closed" | "expired";
+  type: "party_left";
+};
+export type PartyMember = {
+  id: string;
+  name: string;
+  bot: boolean;
+  online: boolean;
+};
+export type PartyState = {
+  party: string;
+  host: PlayerInfo;
+  heir: string | null;
+  locked: boolean;
+  size: number;
+  online: number;
+  members: Array<PartyMember>;
+  past: Array<PastContest>;
+  contest: ShownContest | null;
+  type: "party_state";
+};
+export type PartyWatched = {
+  party: string;
+  link: string;
+  local_only: boolean;
+  type: "party_watched";
+};
+export type PastContest = {
+  contest: string;
+  kind: "knockout" | "league" | "showdown";
+  goal: "winner" | "loser";
+  chosen: Array<PlayerInfo>;
+};
 export type Ping = {
   type: "ping";
+};
+export type Placing = {
+  player: PlayerInfo;
+  place: number | null;
+  rank: number;
+  points: number | null;
+  still_in: boolean;
+  withdrawn: boolean;
 };
 export type PlayerInfo = {
   id: string;
@@ -208,6 +329,11 @@ export type Rematched = {
 export type Remember = {
   on: boolean;
   type: "remember";
+};
+export type RemoveMember = {
+  party: string;
+  player: string;
+  type: "remove_member";
 };
 export type Rename = {
   name: string;
@@ -251,6 +377,50 @@ export type SendEmote = {
   emote: "wave" | "think" | "wow" | "laugh" | "ouch" | "gg";
   type: "emote";
 };
+export type ShowdownRevealed = {
+  contest: string;
+  round: number;
+  counts: MoveCounts;
+  missed: number;
+  staying: Array<Move>;
+  still_in: number;
+  type: "showdown_revealed";
+};
+export type ShowdownRound = {
+  contest: string;
+  round: number;
+  seconds_left: number;
+  type: "showdown_round";
+};
+export type ShownBout = {
+  stage: number;
+  slot: number;
+  players: Array<PlayerInfo>;
+  fight: string | null;
+  score: [number, number];
+  done: boolean;
+  winner: string | null;
+};
+export type ShownContest = {
+  contest: string;
+  kind: "knockout" | "league" | "showdown";
+  goal: "winner" | "loser";
+  first_to: number;
+  finished: boolean;
+  called_off: boolean;
+  entrants: number;
+  still_in: number;
+  standings: Array<Placing>;
+  chosen: Array<PlayerInfo>;
+  stage: number;
+  starts_in: number | null;
+  stages: number | null;
+  bouts: Array<ShownBout>;
+  takes_latecomers: boolean;
+  seconds_left: number | null;
+  thrown: number;
+  revealed: ShowdownRevealed | null;
+};
 export type SignedOut = {
   reason: "deleted" | "banned" | "token_replaced";
   type: "signed_out";
@@ -258,6 +428,20 @@ export type SignedOut = {
 export type SkipWait = {
   challenge: string;
   type: "skip_wait";
+};
+export type StartContest = {
+  party: string;
+  kind: "knockout" | "league" | "showdown";
+  first_to?: number | null;
+  goal?: "winner" | "loser" | null;
+  clock?: number | null;
+  pause?: number | null;
+  sit_out?: boolean | null;
+  type: "start_contest";
+};
+export type TakeOver = {
+  party: string;
+  type: "take_over";
 };
 export type Throw = {
   fight: string;
@@ -277,6 +461,12 @@ export type WatchLobby = {
   on?: boolean;
   type: "watch_lobby";
 };
+export type WatchParty = {
+  party: string;
+  password?: string | null;
+  url?: string | null;
+  type: "watch_party";
+};
 export type Welcome = {
   protocol: number;
   player: PlayerInfo;
@@ -286,5 +476,9 @@ export type Welcome = {
   link: string;
   local_only: boolean;
   type: "welcome";
+};
+export type Withdraw = {
+  party: string;
+  type: "withdraw";
 };
 export type Emote = "wave" | "think" | "wow" | "laugh" | "ouch" | "gg";

@@ -1,0 +1,1 @@
+"""Brackets, pairings, standings and showdown scoring, as pure functions. Players are ids."""

@@ -1,0 +1,222 @@
+"""Contests in a party, through the protocol."""
+
+import asyncio
+import csv
+
+import pytest
+
+from support.parties import open_party, play_out
+from support.players import challenge_bot, invite, play_round, start_fight
+from support.virtual import settle
+
+KINDS = ["knockout", "league", "showdown"]
+
+
+async def start(lobby, size, kind, **rules):
+    players = [await lobby.join(f"P{number}") for number in range(size)]
+    party = await open_party(*players)
+    await players[0].send("start_contest", party=party, kind=kind, **rules)
+    return party, (await players[0].expect("contest_started"))["contest"], players
+
+
+async def results(lobby, contest):
+    return (await lobby.get(f"/api/contests/{contest}")).json
+
+
+async def places(lobby, contest):
+    rows = (await results(lobby, contest))["standings"]
+    return {row["player"]["id"]: row["place"] for row in rows}
+
+
+async def opponent_of(player, players, stage=1):
+    status = await player.expect("contest_status", status="next", stage=stage)
+    return next(each for each in players if each.id == status["opponent"]["id"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "size", "fights"),
+    [("knockout", 6, 5), ("league", 5, 10), ("league", 11, 30), ("showdown", 12, 0)],
+)
+async def test_a_contest_is_played_out_unrated_and_everyone_is_told_their_place(
+    lobby, kind, size, fights
+):
+    party, contest, players = await start(lobby, size, kind)
+    assert {*(await places(lobby, contest)).values()} == {None}
+    endings = await play_out(*players)
+    told = {player.id: ended["place"] for player, ended in zip(players, endings, strict=True)}
+    assert told == await places(lobby, contest)
+    assert len((await results(lobby, contest))["fights"]) == fights
+    assert lobby.sql("SELECT count(*), count(rating) FROM results") == [(2 * fights, 0)]
+    assert not any(player.count("error") for player in players)
+
+    await lobby.restart()
+    back = await lobby.join(token=players[0].token)
+    status = await back.expect("contest_status", status="over")
+    assert status["placing"]["place"] == told[back.id]
+    (past,) = (await back.expect("party_state", party=party))["past"]
+    assert {told[each["id"]] for each in past["chosen"]} == {1}
+    await challenge_bot(back, "dice")
+
+
+async def test_starting_enters_those_who_can_be_free_and_tells_the_rest(lobby):
+    host, idle, with_bot, rival, other, gone = players = [await lobby.join() for _ in range(6)]
+    party = await open_party(*players)
+    await challenge_bot(with_bot, "dice")
+    await start_fight(rival, other)
+    await idle.send("challenge")
+    await gone.drop()
+    await host.send("start_contest", party=party, kind="knockout", sit_out=True)
+    await with_bot.expect("fight_ended", stopped=True)
+    await idle.expect("challenge_closed")
+    status = await idle.expect("contest_status", status="next")
+    assert (status["opponent"]["id"], status["starts_in"]) == (with_bot.id, 5)
+    for watcher in (host, rival, other):
+        await watcher.expect("contest_status", status="watching")
+    assert await host.refused("start_contest", party=party, kind="league") == "busy"
+    await play_out(idle, with_bot)
+    await host.expect("contest_ended", place=None)
+
+
+async def test_a_start_needs_two(lobby):
+    party = await open_party(ann := await lobby.join())
+    assert await ann.refused("start_contest", party=party, kind="showdown") == "not_found"
+
+
+async def test_an_entrant_is_busy_until_they_are_out(lobby):
+    _, _, players = await start(lobby, 4, "knockout", first_to=1)
+    ann, stranger = players[0], await lobby.join()
+    bob = await opponent_of(ann, players)
+    code = await invite(stranger)
+    assert await ann.refused("challenge", bot="dice") == "busy"
+    assert await ann.refused("accept", challenge=code, leave_bot=True) == "busy"
+    await stranger.send("accept", challenge=await invite(ann))
+    await stranger.expect("challenge_held")
+    fight = (await ann.expect("round_started", seconds_left=15))["fight"]
+    await play_round(ann, bob, fight, 1, "rock", "paper")
+    await stranger.expect("fight_joined")
+    assert await bob.refused("challenge") == "busy"
+
+
+async def test_if_neither_turns_up_both_are_out_and_the_next_opponent_goes_through(lobby):
+    _, contest, players = await start(lobby, 4, "knockout")
+    absent = [players[0], await opponent_of(players[0], players)]
+    for player in absent:
+        await player.drop()
+    endings = await play_out(*(each for each in players if each not in absent))
+    assert sorted(ended["place"] for ended in endings) == [1, 2]
+    assert len((await results(lobby, contest))["fights"]) == 2
+
+
+async def test_nobody_waits_twice_on_someone_who_never_threw(lobby):
+    _, contest, players = await start(lobby, 4, "league", pause=0)
+    began = lobby.now()
+    await play_out(*players[1:])
+    assert lobby.now() - began == pytest.approx(30, abs=1)
+    last = (await results(lobby, contest))["standings"][-1]
+    assert (last["player"]["id"], last["points"], last["withdrawn"]) == (players[0].id, 0, True)
+
+
+@pytest.mark.parametrize("when", ["next", "fighting"])
+@pytest.mark.parametrize("way", ["withdraw", "leave_party", "ban"])
+async def test_a_withdrawal_gives_the_opponent_the_bout(lobby, way, when):
+    party, _, (ann, bob) = await start(lobby, 2, "knockout")
+    await bob.expect("contest_status", status=when)
+    if way == "ban":
+        await bob.drop()
+        lobby.sql("UPDATE players SET banned = 1 WHERE id = ?", bob.id)
+    else:
+        await bob.send(way, party=party)
+    began = lobby.now()
+    await ann.expect("contest_ended", place=1)
+    assert lobby.now() - began < 2
+
+
+async def test_deleting_your_account_between_stages_is_a_withdrawal(lobby):
+    _, contest, (ann, bob) = await start(lobby, 2, "league")
+    await bob.send("delete_account")
+    await ann.expect("contest_ended", place=1)
+    await asyncio.sleep(1)
+    for shown in (await results(lobby, contest), ann.seen[-1]["contest"]):
+        assert [row["player"]["name"] for row in shown["standings"]] == ["P0", "Deleted player"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("way", ["call_off", "all withdraw"])
+async def test_it_ends_in_mid_stage_with_no_fight_left_live(lobby, kind, way):
+    party, contest, players = await start(lobby, 4, kind)
+    await players[0].expect("contest_status", status="fighting")
+    for player in players[: 1 if way == "call_off" else 4]:
+        await player.send(way.removeprefix("all "), party=party)
+    ended = await players[0].expect("contest_ended")
+    assert (ended["place"] is None) == (way == "call_off")
+    assert (await results(lobby, contest))["finished"]
+    assert lobby.sql("SELECT id FROM fights WHERE reason IS NULL") == []
+    if way == "call_off":
+        assert {*lobby.sql("SELECT outcome FROM results")} <= {("stopped",)}
+    await challenge_bot(players[1], "dice")
+
+
+async def test_a_latecomer_enters_a_swiss_league_until_half_its_stages_have_begun(lobby):
+    party, contest, players = await start(lobby, 10, "league", first_to=1)
+    playing = asyncio.create_task(play_out(*players))
+    early, late = await lobby.pair()
+
+    async def until_stage(stage):
+        while not any(each.get("stage") == stage for each in players[0].seen):
+            await settle()
+
+    await until_stage(3)
+    await early.send("join_party", party=party)
+    await early.expect("contest_status", status="waiting")
+    also_playing = asyncio.create_task(play_out(early, seed=1))
+    await until_stage(4)
+    await late.send("join_party", party=party)
+    assert await late.refused("enter_contest", party=party) == "busy"
+    await asyncio.gather(playing, also_playing)
+    fights = (await results(lobby, contest))["fights"]
+    assert {each["stage"] for each in fights if early.id in each["players"]} == {5, 6}
+    assert lobby.sql("SELECT stage FROM bouts WHERE player1 IS NULL AND player0 = ?", early.id) == [
+        (4,)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("goal", "moves", "expected"),
+    [
+        ("winner", ["rock", "rock", "paper"], [2, 2, 1]),
+        ("loser", ["rock", "rock", "scissors"], [1, 1, 3]),
+        ("loser", ["rock", "paper", None], [1, 1, 3]),
+    ],
+)
+async def test_three_friends_settle_it_in_one_round(lobby, goal, moves, expected):
+    _, contest, players = await start(lobby, 3, "showdown", goal=goal, pause=0)
+    for player, move in zip(players, moves, strict=True):
+        await player.expect("showdown_round", contest=contest, round=1, seconds_left=15)
+        if move:
+            await player.send("throw", fight=contest, round=1, move=move)
+    counts = (await players[0].expect("showdown_revealed"))["counts"]
+    assert counts == {move: moves.count(move) for move in ("rock", "paper", "scissors")}
+    assert [(await each.expect("contest_ended"))["place"] for each in players] == expected
+
+
+async def test_a_showdown_throw_is_final_and_a_return_finds_it(lobby):
+    _, contest, (ann, _, _) = await start(lobby, 3, "showdown")
+    throw = {"fight": contest, "round": 1}
+    assert await ann.refused("throw", **throw, move="rock") == "wrong_round"
+    await ann.expect("showdown_round")
+    await ann.send("throw", **throw, move="rock")
+    assert await ann.refused("throw", **throw, move="paper") == "already_thrown"
+    await asyncio.sleep(5)
+    ann = await lobby.join(token=ann.token)
+    await ann.expect("contest_status", move="rock")
+    assert (await ann.expect("showdown_round"))["seconds_left"] == pytest.approx(10, abs=0.1)
+
+
+async def test_results_are_a_spreadsheet_in_which_names_stay_text(lobby):
+    _, contest, (ann, bob) = await start(lobby, 2, "league")
+    await ann.send("rename", name="=1+1")
+    await play_out(ann, bob)
+    sheet = (await lobby.get(f"/api/contests/{contest}/results.csv")).body.decode("utf-8-sig")
+    rows = [*csv.DictReader(sheet.splitlines())]
+    assert {row["name"] for row in rows} == {"'=1+1", "P1"}
+    assert [(row["place"], row["points"]) for row in rows] == [("1", "1"), ("2", "0")]
