@@ -3,6 +3,7 @@ import json
 import re
 import signal
 import subprocess
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -66,6 +67,17 @@ def test_the_bot_in_the_guide_beats_the_statue_and_the_reports_keep_text_as_text
     page = Path("a.html").read_text()
     assert "&lt;b&gt;.py, line 1: ValueError: &lt;script&gt;" in page
     assert (page.count("<polyline"), re.search("<script|https?:|src=", page)) == (1, None)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can enforce --memory")
+def test_the_limits_that_were_asked_for_reach_each_bot(write):
+    write("hoards.py", BOT.format("return bytes(300 * 2**20) and 'r'"))
+    write("naps.py", BOT.format("__import__('time').sleep(5); return 'r'"))
+    limits = ("--memory", "200MB", "--move-clock", 1)
+    _, report = arena("hoards.py", "naps.py", "--rounds", 1, "--matches", 1, "--jobs", 1, *limits)
+    hoards, naps = (fault["cause"] for fault in report["faults"])
+    assert "hoards.py, line 4: MemoryError" in hoards
+    assert "naps.py, line 4: it took longer than the move clock's 1 s" in naps
 
 
 def test_a_bot_can_meet_itself_with_other_dice():
