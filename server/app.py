@@ -62,7 +62,7 @@ class Server:
         self.parties = parties = Parties(grounds, accounts, attendance)
 
         self.limits = limits = RateLimits(settings.rate_limit, settings.password)
-        challenging = Challenging(online, roll, board, matchmaker, store.fights, limits)
+        challenging = Challenging(accounts, online, roll, board, matchmaker, store.fights, limits)
         fights.begun.listen(challenging.count_fight)
         partying = Partying(parties, online, limits, links, store.settled)
         features = [

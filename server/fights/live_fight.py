@@ -118,6 +118,7 @@ class LiveFight:
         current = len(moves) + 1
         if number == current:
             self.people[seat].throw(move)
+            self._pass_over_deserters()
         elif not (0 < number == current - 1 and moves[-1][seat] is move):
             # That exception is a repeat which crossed its own reveal on the way.
             raise RefusalError("wrong_round", round=current)
@@ -162,6 +163,7 @@ class LiveFight:
         self._seals.clear()
         for person in self.people:
             person.open_round()
+        self._pass_over_deserters()
         self.audience.tell(encode(revealed))
         if self.bot:
             self._react(self.bot, revealed)
@@ -185,5 +187,12 @@ class LiveFight:
         self.stirred.set()
 
     def _desert(self, seat: Seat) -> None:
-        self.people[seat].desert()
+        self.people[seat].deserted = True
+        self._pass_over_deserters()
         self.stirred.set()
+
+    def _pass_over_deserters(self) -> None:
+        """Only once the round waits for nobody else, since until then they could still return."""
+        if self._absences and all(person.deserted or person.move for person in self.people):
+            for person in self.people:
+                person.miss()

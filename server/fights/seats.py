@@ -15,10 +15,7 @@ from ..errors import RefusalError
 
 
 class PersonSeat:
-    """Answers when the player's throw arrives, from any of their connections.
-
-    While it is `deserted`, it misses each round at once.
-    """
+    """Answers when the player's throw arrives, from any of their connections."""
 
     def __init__(self, player: PlayerInfo) -> None:
         self.player = player
@@ -39,11 +36,9 @@ class PersonSeat:
 
     def open_round(self) -> None:
         self._answer: asyncio.Future[Move] = self._loop.create_future()
-        if self.deserted:
-            self._answer.cancel()
 
-    def desert(self) -> None:
-        self.deserted = True
+    def miss(self) -> None:
+        """This round, unless they have thrown."""
         self._answer.cancel()
 
     def choose_move(self, history: Sequence[Exchange]) -> asyncio.Future[Move]:

@@ -122,7 +122,7 @@ class ShowdownContest(Contest):
 
     def _on_withdrawal(self, player: str) -> None:
         if player in self._seats:
-            self._seats[player].desert()
+            self._seats[player].miss()
 
 
 def reveal(contest: str, record: ContestRecord, number: int) -> ShowdownRevealed:

@@ -8,6 +8,7 @@ from ..lobby.board import ChallengeBoard
 from ..lobby.challenges import Challenge
 from ..lobby.matchmaker import Matchmaker, no_such_challenge
 from ..lobby.roll import Roll
+from ..players.accounts import Accounts
 from ..players.names import name_key
 from ..players.online import OnlinePlayers
 from ..store.fights import FightStore, Pairing
@@ -18,6 +19,7 @@ from .session import Feature, Handlers, Pending, Session
 class Challenging(Feature):
     def __init__(
         self,
+        accounts: Accounts,
         online: OnlinePlayers,
         roll: Roll,
         board: ChallengeBoard,
@@ -25,6 +27,7 @@ class Challenging(Feature):
         past_fights: FightStore,
         limits: RateLimits,
     ) -> None:
+        self._accounts = accounts
         self._online = online
         self._roll = roll
         self._board = board
@@ -91,7 +94,8 @@ class Challenging(Feature):
         self._limits.fights.check(session.address)
         if (last := await self._past_fights.pairing(request.fight)) is None:
             raise RefusalError("not_found.fight")
-        player = session.require_player()
+        if self._accounts.is_leaving(player := session.require_player()):
+            raise RefusalError("hello_first")
         if last.bot and not self._roll.fight_of(player):
             self._spend_bot_fight(session)
         self._matchmaker.rematch(player, last)

@@ -33,7 +33,7 @@ class Dispatcher:
         if not (signed_in or kind in (_FOR_SCREENS if session.is_screen else _FOR_ANYONE)):
             raise RefusalError("hello_first")
         if price := price_of(request):
-            self._limits.work.spend(session.address, price)
+            self._limits.charge(session.player, session.address, price)
         return self._handlers[kind](session, request)
 
     def on_end(self, session: Session) -> None:

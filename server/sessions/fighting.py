@@ -7,6 +7,7 @@ from ..fights.fights import Fights
 from ..lobby.roll import Roll
 from ..parties.parties import Parties
 from ..players.online import OnlinePlayers
+from . import prices
 from .limits import RateLimits
 from .session import Feature, Handlers, Session
 
@@ -38,6 +39,8 @@ class Fighting(Feature):
             showdown.throw(session.player, request.round, request.move)
         else:
             self._fights.throw(request.fight, session.player, request.round, request.move)
+            if (now := self._roll.fight_of(session.player)) and now.bot:
+                self._limits.message_pace.count(session.address, prices.BOTS_MOVE)
 
     def _resign(self, session: Session, request: requests.Resign) -> None:
         self._fights.resign(request.fight, session.player)

@@ -86,9 +86,16 @@ class RateLimits:
         self.cheers = allow("emotes", burst=400, every=0.005)
         # By player.
         self.bot_fights = allow("bot_fights", burst=30, every=2)
+        self.own_work = allow("own_work", burst=5000, every=0.005)
         self.emotes = allow("emotes", burst=10, every=1)
         self.reports = allow("reports", burst=10, every=10)
         self.own_history = allow("own_history", burst=10_000, every=0.01)
+
+    def charge(self, player: str, address: str, points: int) -> None:
+        """A player has a share of their own, so that one tab can't price out a whole classroom."""
+        self.work.check(address)
+        self.own_work.spend(player or address, points)
+        self.work.count(address, points)
 
     @asynccontextmanager
     async def sending_history(self, address: str) -> AsyncGenerator[Callable[[int], object]]:

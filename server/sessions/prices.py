@@ -45,6 +45,8 @@ _PRICES: dict[type, int] = {
     party_requests.Cheer: 1,
 }
 WATCH = 5
+# Not in points but in messages, so that it slows its address and refuses no throw.
+BOTS_MOVE = 3
 # By the route's first word. The page's files and /healthz are served from memory, and free.
 ROUTES = {
     "metrics": 20,

@@ -50,7 +50,7 @@ class Watching(Feature):
             await self._limits.come_back(player, session.address, self._fights.rounds_in(fight))
             await self._show(session, fight)
             return
-        self._limits.work.spend(session.address, prices.WATCH)
+        self._limits.charge(player, session.address, prices.WATCH)
         async with self._limits.sending_history(session.address) as count:
             if self._fights.is_live(fight):
                 self._note_spectator(session, fight)

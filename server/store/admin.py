@@ -14,7 +14,7 @@ from ...game.rules import Seat
 from ...game.scoring import Format, format_of
 from ...game.transcript import FighterInfo
 from ..errors import RefusalError, StartupError
-from .file import check_ours, check_writable, explained, read_migrations
+from .file import check_ours, check_version, check_writable, explained
 from .players import A_DAY, NAME_CLASH, Name
 from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, fighter_in
 
@@ -22,6 +22,8 @@ _BUSY_SECONDS = 10
 _PAGE_SIZE = 1000
 _ROWS_A_BATCH = 2000
 _PAUSE_SECONDS = 0.025
+_FORMAT_WITH_LOOKS = 2
+_NAME_CLASH_WITHOUT_LOOKS = "SELECT 1 FROM players WHERE id != ?1 AND name_key = ?2"
 
 
 class AccountSummary(NamedTuple):
@@ -63,12 +65,14 @@ def open_existing(path: Path) -> Generator[sqlite3.Connection]:
             # only when nobody else has the file open.
             db.execute("PRAGMA wal_autocheckpoint = 0")
             db.execute("PRAGMA fullfsync = ON")
+            # The header that was checked above may be behind the WAL.
+            check_version(path, db.execute("PRAGMA user_version").fetchone()[0])
             db.row_factory = sqlite3.Row
             yield db
 
 
 class AdminStore:
-    """Methods raise StartupError or RefusalError."""
+    """Methods raise StartupError or RefusalError. They work on any earlier release's file too."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -77,34 +81,40 @@ class AdminStore:
         """Those seen last come first."""
         sql = """SELECT id, name, bot, banned, fights, rating, seen_at
                  FROM players LEFT JOIN ratings ON player = id ORDER BY seen_at DESC, name_key"""
-        with self._open() as db:
+        with open_existing(self._path) as db:
             return [AccountSummary(*row) for row in db.execute(sql)]
 
     def find(self, id_: str | None, name_key: str | None) -> tuple[str, str] | None:
         """That player's id and name."""
         # An id comes first, or a player could hide behind a name that is someone else's id.
         sql = "SELECT id, name FROM players WHERE id = ?1 OR name_key = ?2 ORDER BY id = ?1 DESC"
-        with self._open() as db:
+        with open_existing(self._path) as db:
             row = db.execute(sql, (id_, name_key)).fetchone()
         return (row["id"], row["name"]) if row else None
 
     def rename(self, player: str, name: Name) -> None:
-        sql = "UPDATE players SET name = ?, name_key = ?, name_look = ? WHERE id = ?"
-        with self._open() as db:
+        with open_existing(self._path) as db:
             db.execute("BEGIN IMMEDIATE")
-            if db.execute(NAME_CLASH, (player, name.key, name.look)).fetchone():
+            if db.execute("PRAGMA user_version").fetchone()[0] < _FORMAT_WITH_LOOKS:
+                clash, values, columns = _NAME_CLASH_WITHOUT_LOOKS, name[:2], "name, name_key"
+            else:
+                clash, values, columns = NAME_CLASH, name[:], "name, name_key, name_look"
+            if db.execute(clash, (player, *values[1:])).fetchone():
                 raise RefusalError("name_taken", name=name.shown)
-            db.execute(sql, (*name, player))
+            marks = ", ".join("?" * len(values))
+            db.execute(
+                f"UPDATE players SET ({columns}) = ({marks}) WHERE id = ?", (*values, player)
+            )
             db.commit()
 
     def set_banned(self, player: str, banned: bool) -> None:
-        with self._open() as db:
+        with open_existing(self._path) as db:
             db.execute("UPDATE players SET banned = ? WHERE id = ?", (banned, player))
 
     def set_token(self, player: str, token_hash: bytes) -> None:
         # Counting it as a visit keeps a guest's account until they can use the token.
         sql = "UPDATE players SET token_hash = ?, seen_at = ? WHERE id = ?"
-        with self._open() as db:
+        with open_existing(self._path) as db:
             db.execute(sql, (token_hash, int(time.time()), player))
 
     def prune(self, days: float) -> tuple[int, int]:
@@ -114,7 +124,7 @@ class AdminStore:
         cutoff, fights, rounds, last = time.time() - days * A_DAY, 0, 0, 0
         while True:
             # Opened for each batch: with no server running, it is closing that empties the WAL.
-            with self._open() as db:
+            with open_existing(self._path) as db:
                 if not (due := db.execute(sql, (last, cutoff, _PAGE_SIZE)).fetchall()):
                     return fights, rounds
                 db.execute("BEGIN IMMEDIATE")
@@ -141,16 +151,8 @@ class AdminStore:
         """A page at a time: one long read, behind a slow pipe, would let the WAL grow and grow."""
         sql = f"""SELECT {FIGHT_COLUMNS} FROM fights {FIGHTER_JOINS}
                   WHERE number > ? AND reason NOT NULL ORDER BY number LIMIT {_PAGE_SIZE}"""
-        with self._open() as db:
-            return db.execute(sql, (number,)).fetchall()
-
-    @contextmanager
-    def _open(self) -> Generator[sqlite3.Connection]:
         with open_existing(self._path) as db:
-            if db.execute("PRAGMA user_version").fetchone()[0] != len(read_migrations()):
-                fix = "Use the same version as the server, which upgrades the file when it starts."
-                raise StartupError(f"{self._path} is from another version of Throwdown. {fix}")
-            yield db
+            return db.execute(sql, (number,)).fetchall()
 
 
 def _result(row: sqlite3.Row) -> Result:

@@ -56,7 +56,7 @@ def check_ours(path: Path, fix: str = _ANOTHER_FILE) -> None:
     magic, version, application = _HEADER.unpack(header.ljust(_HEADER.size))
     if magic != b"SQLite format 3\0" or application != APPLICATION_ID:
         raise StartupError(f"{path} is not a Throwdown database. {fix}")
-    _check_version(path, version)
+    check_version(path, version)
 
 
 @contextmanager
@@ -115,8 +115,9 @@ def explained(path: Path) -> Generator[None]:
 def migrate(path: Path) -> None:
     scripts = read_migrations()
     with explained(path), closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.execute("PRAGMA fullfsync = ON")
         (version,) = db.execute("PRAGMA user_version").fetchone()
-        _check_version(path, version)
+        check_version(path, version)
         if version == 0:
             # A commit rewrites whole pages, mostly to change one row in each.
             db.execute("PRAGMA page_size = 1024")
@@ -130,6 +131,7 @@ def back_up(db: sqlite3.Connection, target: Path) -> None:
     """A whole, consistent copy, which appears only once it is complete, and replaces nothing."""
     with scratch_file(target) as partial:
         with closing(sqlite3.connect(partial)) as copy:
+            copy.execute("PRAGMA fullfsync = ON")
             db.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
         target.touch(exist_ok=False)
@@ -179,7 +181,7 @@ def _apply(db: sqlite3.Connection, scripts: list[str], version: int) -> None:
     db.executescript("\n".join(["BEGIN IMMEDIATE;", *scripts[version:], stamp, "COMMIT;"]))
 
 
-def _check_version(path: Path, version: int) -> None:
+def check_version(path: Path, version: int) -> None:
     if version > (known := len(read_migrations())):
         raise StartupError(
             f"{path} is from a newer Throwdown (format {version}; this one reads up to {known}). "

@@ -79,7 +79,8 @@ class Crowd:
             (SELECT total(fights) FROM players),
             (SELECT total(wins + losses + draws) FROM head_to_head),
             (SELECT total(wins + losses + draws) FROM ratings)
-                + (SELECT total(wins + losses + draws) FROM bot_records)"""
+                + (SELECT total(wins + losses + draws) FROM bot_records)
+                + (SELECT 2 * count(*) FROM fights WHERE contest NOT NULL)"""
         (counts,) = query(db, totals)
         assert len(set(counts)) == 1, counts
 

@@ -13,7 +13,6 @@ from throwdown.server.app import open_server
 from throwdown.server.errors import StartupError
 from throwdown.server.settings import Settings
 from throwdown.server.store import file
-from throwdown.server.store.admin import AdminStore
 
 VERSION = len(file.read_migrations())
 NEW_COLUMN = "ALTER TABLE players ADD COLUMN motto TEXT;"
@@ -194,8 +193,6 @@ async def test_there_is_no_upgrade_without_its_backup(server, ann, next_release,
     assert dump(server.db) == before
 
 
-async def test_a_newer_admin_leaves_an_older_servers_database_alone(server, ann, monkeypatch):
-    more = [*file.read_migrations(), NEW_COLUMN]
-    monkeypatch.setattr("throwdown.server.store.admin.read_migrations", lambda: more)
-    with pytest.raises(StartupError, match="another version"):
-        AdminStore(server.db).set_banned("Ann", True)
+def test_an_admin_leaves_a_newer_servers_database_alone(server):
+    query(server.start().db, "PRAGMA user_version = 999")
+    assert "from a newer Throwdown" in refusal("admin", "list", "--db", server.db)

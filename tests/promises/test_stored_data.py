@@ -126,6 +126,16 @@ async def check_names(players, caller):
 
 
 async def test_a_releases_database_opens_whole(past, server, join):
+    # Before any server has upgraded it.
+    first, version = past.players[0], query(server.db, "PRAGMA user_version")
+    for old, new in ((first.name, "Renamed"), ("Renamed", first.name)):
+        admin(server.db, "rename", old, new)
+    assert first.name in admin(server.db, "list")
+    admin(server.db, "prune", "--older-than", "10000")
+    export = json.loads(admin(server.db, "export", "--format", "json"))
+    assert as_known_to(past.export, export) == past.export
+    assert query(server.db, "PRAGMA user_version") == version
+
     url = server.start(*NO_LIMITS).socket_url
     players = [await join(url, token=each.token) for each in past.players]
     for then, now in zip(past.players, players, strict=True):

@@ -40,14 +40,15 @@ async def test_from_then_on_they_miss_each_round_at_once(lobby):
     assert lobby.now() - began < 1
 
 
-async def test_a_return_in_time_cancels_the_forfeit(lobby):
+@pytest.mark.parametrize("away", [5 * MINUTE - 1, 5 * MINUTE + 1])
+async def test_a_return_before_the_opponent_has_thrown_costs_nothing(lobby, away):
     ann, bob = await lobby.pair()
     fight = await start_fight(ann, bob)
     await bob.drop()
-    await asyncio.sleep(5 * MINUTE - 1)
+    await asyncio.sleep(away)
     bob = await lobby.join(token=bob.token)
     await asyncio.sleep(6 * MINUTE)
-    await play_round(ann, bob, fight, 1, "rock", "paper")
+    assert (await play_round(ann, bob, fight, 1, "rock", "paper"))["winner"] == 1
 
 
 @pytest.mark.parametrize("restart", [False, True])

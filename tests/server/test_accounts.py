@@ -2,7 +2,7 @@ import asyncio
 import gc
 import weakref
 
-from support.players import invite, play_round, start_fight
+from support.players import challenge_bot, invite, play_round, start_fight
 from support.virtual import settle
 
 
@@ -181,3 +181,15 @@ async def test_a_private_lobby_needs_its_password_everywhere_but_the_page(lobby)
         assert (await lobby.get(path, {"Authorization": "Bearer %C3%B6pen%20sesame"})).status == 200
     for path in ("/", "/healthz"):
         assert (await lobby.get(path)).status == 200
+
+
+async def test_a_rematch_that_races_a_deletion_leaves_no_fight(lobby):
+    ann = await lobby.join()
+    await ann.send("resign", fight=(fight := await challenge_bot(ann, "dice")))
+    await ann.expect("fight_ended")
+    other_tab = await lobby.join(token=ann.token)
+    await ann.send("rematch", fight=fight)
+    await other_tab.send("delete_account")
+    await other_tab.expect("signed_out")
+    await settle()
+    assert lobby.sql("SELECT id FROM fights WHERE reason IS NULL") == []

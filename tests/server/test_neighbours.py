@@ -37,6 +37,15 @@ async def test_a_qr_code_is_priced_by_its_bytes(lobby):
     assert await ann.refused("draw_qr", text="x") == "rate_limited"
 
 
+async def test_one_tab_cannot_use_up_its_classrooms_allowance(lobby):
+    ann, bob = await lobby.pair()
+    for _ in range(1000):
+        await ann.send("watch_lobby")
+    lobby.server.limits.work.count(HERE, 20_000)
+    await ann.expect("error", key="refusal.rate_limited.own_work")
+    await invite(bob)
+
+
 async def test_a_fighter_comes_back_and_plays_whatever_their_address_has_used_up(lobby):
     await lobby.restart(max_per_address=2, password="sesame")
     ann = await lobby.join(password="sesame")
