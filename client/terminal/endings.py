@@ -1,12 +1,13 @@
 """Runs the full-screen game so that a signal or a crash ends it as cleanly as quitting does."""
 
 import asyncio
+import codecs
 import contextlib
 import io
 import signal
 import sys
 import tempfile
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 
 from rich.console import Console
 from textual.app import App
@@ -20,10 +21,23 @@ _LEAVING_SECONDS = 5
 async def run_to_the_end(game: App[None]) -> None:
     """After a signal, its return code is 128 and the signal's number. A crash is a ClientError."""
     game.error_console = Console(file=(crash := io.StringIO()), width=100)
+    _ignore_undecodable_input()
     with guarded_terminal(), _leaving_on_signals(game):
         await game.run_async()
     if report := crash.getvalue():
         raise ClientError(f"The game crashed, which is a bug. {_keep(report)}")
+
+
+def _ignore_undecodable_input() -> None:
+    """Textual dies of a byte that isn't UTF-8, as Alt and a letter sends in some terminals."""
+    if sys.platform == "win32":
+        return
+    from textual.drivers import linux_driver
+
+    def lenient_decoder(encoding: str) -> Callable[[], codecs.IncrementalDecoder]:
+        return lambda: codecs.getincrementaldecoder(encoding)("ignore")
+
+    vars(linux_driver)["getincrementaldecoder"] = lenient_decoder
 
 
 @contextlib.contextmanager

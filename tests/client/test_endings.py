@@ -67,6 +67,13 @@ def test_after_a_signal(pty, how, status):
     assert pty.process.poll() == status
 
 
+def test_a_byte_that_is_not_utf_8_ends_nothing(pty):
+    pty.start(THROWDOWN)
+    os.write(pty.outside, b"\xff\xe9q")
+    pty.read_until(lambda: pty.process.poll() is not None)
+    assert (pty.process.poll(), pty.is_as_it_was()) == (0, True)
+
+
 def test_after_a_crash_whose_details_go_to_a_private_file(pty, tmp_path):
     pty.start(sys.executable, "-c", CRASHING, TMPDIR=str(tmp_path))
     os.write(pty.outside, b"x")
