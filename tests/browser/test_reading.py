@@ -21,6 +21,17 @@ CROWDED = """(selector) => {
 }"""
 PARTS = """.brand, .masthead nav, .banner, .toast, .score, .thrown, .clock, .stage-label, .caption,
   .move, .asides > *"""
+# Text that spills out of its box, or is left room for only a few letters.
+SQUEEZED = """() => [...app.querySelectorAll("main :is(th, td, p, a, button, span, strong, bdi)")]
+  .filter((part) => {
+    if (part.closest(".unseen, [aria-hidden=true]") || !part.textContent.trim()) return false;
+    const box = part.getBoundingClientRect();
+    const isCut = part.scrollWidth > part.clientWidth + 1;
+    const isNarrow = box.width < 4 * parseFloat(getComputedStyle(part).fontSize);
+    if (part.matches(".name")) return isCut && isNarrow;
+    return isCut || box.right > innerWidth || (isNarrow && part.textContent.length > 15);
+  }).map((part) => part.textContent)"""
+BIG_TEXT = [(320, 568, 24), (390, 750, 32)]
 RING_AND_GROUND = """(heading) => [
   getComputedStyle(heading).outlineColor, getComputedStyle(heading.parentNode).backgroundColor,
 ].map((colour) => colour.match(/[\\d.]+/g).slice(0, 3).map(Number))"""
@@ -31,6 +42,13 @@ def luminance(colour):
     return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
 
 
+async def resize(visitor, width, height, text):
+    await visitor.page.set_viewport_size({"width": width, "height": height})
+    settings = await visitor.page.context.new_cdp_session(visitor.page)
+    await settings.send("Page.setFontSizes", {"fontSizes": {"standard": text}})
+    await visitor.page.evaluate("scrollTo(0, 0)")
+
+
 async def test_nothing_covers_a_fight_on_a_small_screen_or_in_big_text(lobby, visit, join):
     ann, bob = await visit("Ann"), await join("Bob")
     await ann.press("Fight dice", "Rock")
@@ -38,12 +56,33 @@ async def test_nothing_covers_a_fight_on_a_small_screen_or_in_big_text(lobby, vi
     await ann.press("Copy link")
     await ann.sees("Round 2", "Bob challenges you")
     await expect(ann.page.locator(".toast")).to_be_visible()
-    settings = await ann.page.context.new_cdp_session(ann.page)
-    for width, height, text in [(320, 568, 16), (568, 320, 16), (390, 750, 24)]:
-        await ann.page.set_viewport_size({"width": width, "height": height})
-        await settings.send("Page.setFontSizes", {"fontSizes": {"standard": text}})
-        await ann.page.evaluate("scrollTo(0, 0)")
-        assert await ann.page.evaluate(CROWDED, PARTS) == [], (width, height, text)
+    for size in [(320, 568, 16), (568, 320, 16), (390, 750, 24), (568, 320, 24)]:
+        await resize(ann, *size)
+        assert await ann.page.evaluate(CROWDED, PARTS) == [], size
+
+
+async def test_in_big_text_the_result_comes_into_view_and_no_screen_is_squeezed(lobby, visit, join):
+    ann, bob = await visit("Annabelle"), await join("Bobby Longname")
+
+    async def check_screen():
+        for size in BIG_TEXT:
+            await resize(ann, *size)
+            assert await ann.page.evaluate(SQUEEZED) == [], (ann.page.url, size)
+
+    link = await ann.invite()
+    await check_screen()
+    await bob.send("accept", challenge=link.rsplit("/", 1)[1])
+    fight = (await bob.expect("round_started"))["fight"]
+    await bob.send("throw", fight=fight, round=1, move="rock")
+    await ann.press("Paper")
+    await ann.sees("Round 2")
+    await bob.send("resign", fight=fight)
+    await expect(ann.page.get_by_role("heading", name="You win!")).to_be_in_viewport(ratio=1)
+    signs = {"": "Bobby", "you": "Replay", "leaderboard": "Rating", "tells": "100%"}
+    for path, sign in signs.items():
+        await ann.go(path)
+        await ann.sees(sign)
+        await check_screen()
 
 
 async def test_a_translation_outlasts_the_clock_and_a_win_has_a_clear_focus_ring(

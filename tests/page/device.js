@@ -21,6 +21,7 @@ export function equip(tab) {
   const { window, document } = tab;
   Object.defineProperty(document, "hidden", { get: () => tab.hidden });
   Object.assign(window, { Headers, TextEncoder, scrollTo() {} });
+  window.Element.prototype.scrollIntoView = () => {};
   for (const part of [clock, chance, storage, network, signals]) part(tab);
 }
 

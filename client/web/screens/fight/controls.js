@@ -85,6 +85,7 @@ export function asides(fight) {
   // "No" takes the place of the button just pressed, so that a double tap resigns nothing.
   return h(
     "div.asides.asking",
+    { "data-news": true },
     h("p", { tabindex: -1, "data-landing": true }, question),
     h(
       "div.actions",

@@ -76,7 +76,7 @@ export function result(fight, ending) {
   const isVictory = !ending.stopped && fight.seat !== null && ending.winner === fight.seat;
   return h(
     "section.result",
-    { class: isVictory && "victory" },
+    { class: isVictory && "victory", "data-news": fight.wasLive },
     h("h2", { tabindex: -1, "data-landing": true }, title),
     h("p", detail, " ", ratingChanges(fight, ending)),
     note && h("p.note", note),

@@ -16,7 +16,13 @@ export function draw() {
   const screen = currentScreen();
   const place = `${route.page}/${route.id}`;
   const focused = document.activeElement;
-  guardingAim(app, () => patch(app, frame(screen, place)));
+  guardingAim(app, () => {
+    const oldNews = app.querySelector("[data-news]");
+    patch(app, frame(screen, place));
+    // In big text, it would appear below the fold.
+    const news = app.querySelector("[data-news]");
+    if (news !== oldNews) news?.scrollIntoView({ block: "nearest" });
+  });
   const title = tabTitle(screen.title);
   if (title !== lastTitle) document.title = title;
   lastTitle = title;
