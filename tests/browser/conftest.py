@@ -1,6 +1,7 @@
 import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
+from promises.conftest import old_server, release  # noqa: F401
 
 from browser.relay import Relay
 from browser.visitor import LAN_NAME, PATIENCE_MS, Visitor
