@@ -37,7 +37,7 @@ def _ignore_undecodable_input() -> None:
     def lenient_decoder(encoding: str) -> Callable[[], codecs.IncrementalDecoder]:
         return lambda: codecs.getincrementaldecoder(encoding)("ignore")
 
-    vars(linux_driver)["getincrementaldecoder"] = lenient_decoder
+    setattr(linux_driver, "getincrementaldecoder", lenient_decoder)  # noqa: B010
 
 
 @contextlib.contextmanager
