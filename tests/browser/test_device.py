@@ -56,6 +56,15 @@ async def test_a_proxy_that_drops_the_upgrade_header_is_named(lobby, relay, devi
     await expect(ann.button("Play")).to_be_visible()
 
 
+async def test_a_screen_first_opened_during_an_outage_comes_once_it_is_over(lobby, visit):
+    ann = await visit()
+    lobby.stop()
+    await ann.sees("Connection lost")
+    await ann.follow("Ranks")
+    lobby.start()
+    await ann.sees("People against the bots")
+
+
 async def test_each_sub_path_has_its_own_links_and_player(lobby, relay, device):
     ann = await (await device()).arrive("Ann", url=relay.url)
     assert (await ann.invite()).startswith(f"{relay.url}#/invite/")

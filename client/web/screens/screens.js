@@ -3,6 +3,7 @@
 import { redraw } from "../device/redraw.js";
 import { state } from "../state/state.js";
 import { loading, lobbyLink, message, pendingScreen } from "../widgets/message.js";
+import { isWanted } from "../wire/connection.js";
 import { say } from "../words/words.js";
 import { fightScreen } from "./fight/fight.js";
 import { gateScreen } from "./frame/gate.js";
@@ -29,9 +30,11 @@ function onDemand(fetchDrawer) {
   /** @type {Drawer | undefined} */
   let drawer;
   // A browser remembers that an import failed, so only a reload tries it again.
+  // That is why none is begun while the connection is down.
   const failed = () => pendingScreen({ status: 0 }, () => location.reload());
   return (id) => {
     if (!drawer) {
+      if (isWanted() && !state.online) return loading();
       drawer = () => loading();
       fetchDrawer()
         .catch(() => failed)
