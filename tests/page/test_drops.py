@@ -64,6 +64,17 @@ async def test_a_cancel_or_a_rename_on_a_dead_line_never_looks_done(visit):
     await ann.is_called("Ann")
 
 
+async def test_a_throw_that_has_not_arrived_is_not_said_to_wait_for_the_opponent(lobby, visit):
+    ann = await visit()
+    await ann.start_fight_with(await lobby.join("Bob"))
+    ann.network.stall()
+    await ann.press("Rock")
+    await asyncio.sleep(1)
+    assert ann.text(".caption") == "You threw rock Sending…"
+    ann.network.recover()
+    await ann.sees("Waiting for them")
+
+
 @pytest.mark.parametrize("upset", ["restart", "reload"])
 async def test_a_challenge_by_name_that_has_gone_is_reported(lobby, settings, visit, upset):
     await lobby.join("Bob")

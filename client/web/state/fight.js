@@ -13,6 +13,8 @@ export class Fight {
   /** Whether the present round takes throws. */
   open = false;
   openedAt = 0;
+  /** When this tab last sent a throw. */
+  thrownAt = 0;
   /** @type {{deadline: number, seconds: number} | null} */
   clock = null;
   /** @type {Wire.Move[]} Throws made early, for the rounds to come. */

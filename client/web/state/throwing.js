@@ -16,6 +16,10 @@ import { liveFight, shownFight, state } from "./state.js";
 const DOUBLE_TAP_MS = 350;
 const SEAL_WAIT_MS = 500;
 
+/** The player's own seal is the receipt for their throw. @param {Fight} fight */
+export const isReceiptLate = ({ witness, sides, thrownAt }) =>
+  !witness.standing[sides[0]] && !isAhead(thrownAt + SEAL_WAIT_MS);
+
 /** Whether a tap now would be the echo of the last. @param {Move} move */
 export const isResting = (move) =>
   move === state.lastTap.move && isAhead(state.lastTap.at + DOUBLE_TAP_MS);
@@ -64,6 +68,7 @@ function choose(fight, move) {
 function throwNow(fight, move) {
   if (!send({ type: "throw", fight: fight.id, round: fight.round, move })) return;
   fight.audit.threw(move);
+  fight.thrownAt = performance.now();
   play("throw");
 }
 

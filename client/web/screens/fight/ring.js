@@ -4,6 +4,7 @@ import { h } from "../../device/dom.js";
 import { isAhead, secondsUntil } from "../../device/redraw.js";
 import { EMOTES, outcomeOf, reasonOf, throwsOf } from "../../state/commentary.js";
 import { state } from "../../state/state.js";
+import { isReceiptLate } from "../../state/throwing.js";
 import { avatar, botTag, hand, icon, profileLink, timer } from "../../widgets/parts.js";
 import { capital, inFormat, say, served } from "../../words/words.js";
 import { heldThrows } from "./controls.js";
@@ -73,10 +74,10 @@ function caption(fight) {
   if (fight.ending) return [fight.isPruned ? say("caption.no_replay") : say("caption.start"), ""];
   if (fight.hasThrown) {
     const { move } = fight.witness;
-    const next = state.online ? say("caption.waiting") : say("caption.offline.more");
+    const wait = isReceiptLate(fight) ? say("line.sending") : say("caption.waiting");
     return [
       move ? say("caption.threw", { move: say(`thrown.${move}`) }) : say("caption.threw_elsewhere"),
-      next,
+      state.online ? wait : say("caption.offline.more"),
     ];
   }
   if (!state.online) return [say("caption.offline"), say("caption.offline.more")];
