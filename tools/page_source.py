@@ -25,7 +25,9 @@ def read_modules() -> Modules:
 
 
 def read_catalogue() -> Catalogue:
-    return json.loads((PAGE / "words" / "en.json").read_bytes())
+    """With the parts that are fetched only when needed."""
+    parts = (json.loads(path.read_bytes()) for path in sorted(PAGE.glob("words/en*.json")))
+    return {key: entry for part in parts for key, entry in part.items()}
 
 
 def imports_of(module: str, code: str, *, on_demand: bool) -> list[str]:

@@ -22,7 +22,18 @@ export function equip(tab) {
   Object.defineProperty(document, "hidden", { get: () => tab.hidden });
   Object.assign(window, { Headers, TextEncoder, scrollTo() {} });
   window.Element.prototype.scrollIntoView = () => {};
-  for (const part of [clock, chance, storage, network, signals]) part(tab);
+  for (const part of [clock, chance, storage, network, files, signals]) part(tab);
+}
+
+/** Style sheets load at once, and what is saved is kept for the test to read. */
+function files(tab) {
+  const { window, document } = tab;
+  document.head.append = (link) => link.onload();
+  window.URL.createObjectURL = (file) => `data:,${encodeURIComponent(file)}`;
+  window.URL.revokeObjectURL = () => {};
+  window.HTMLAnchorElement.prototype.click = function () {
+    tab.saved[this.download] = decodeURIComponent(this.href.slice("data:,".length));
+  };
 }
 
 function clock(tab) {
@@ -97,7 +108,12 @@ function network(tab) {
     new Promise((resolve, reject) => {
       const answer = (status, body) =>
         status
-          ? resolve({ status, ok: status < 300, json: async () => JSON.parse(body) })
+          ? resolve({
+              status,
+              ok: status < 300,
+              json: async () => JSON.parse(body),
+              blob: async () => body,
+            })
           : reject(new TypeError("no network"));
       if (path.startsWith("words/")) return answer(200, readFileSync(new URL(path, PAGE), "utf8"));
       signal?.addEventListener("abort", () => answer(0));

@@ -29,6 +29,8 @@ export class Tab {
   fetches = new Map();
   notes = 0;
   notifications = [];
+  /** The files that it has saved, by name. */
+  saved = {};
   slept = 0;
   #modules = new Map();
 
@@ -189,11 +191,12 @@ export class Tab {
   }
 
   status() {
-    const { notes, notifications } = this;
+    const { notes, notifications, saved } = this;
     return {
       url: this.window.location.href,
       title: plain(this.document.title),
       notes,
+      saved,
       notifications: notifications.map(plain),
     };
   }

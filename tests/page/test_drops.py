@@ -44,7 +44,7 @@ async def test_a_used_invite_leads_its_players_to_the_fight_and_nobody_else(lobb
     await bob.new_tab().open(path).sees("Bob vs Ann", "You threw rock")
     cyd = await visit()
     cyd.go(path)
-    await cyd.sees("This invite is over")
+    await cyd.sees("This invite has been used")
 
 
 async def test_a_cancel_or_a_rename_on_a_dead_line_never_looks_done(visit):

@@ -101,7 +101,7 @@ async def test_your_own_invite_opens_as_yours_and_dead_links_name_a_cause(visit)
     await ann.press("Cancel invite")
     await ann.sees("Your name")
     ann.go(link)
-    await ann.sees("No invite has this code", "If you typed it, check it")
+    await ann.sees("No invite or party has this code", "If you typed it, check it")
 
     for path, title in [("fight/0", "fight"), ("player/0", "player"), ("constructor", "page")]:
         ann.go(path)

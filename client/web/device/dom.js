@@ -33,6 +33,13 @@ export function h(selector, ...parts) {
   return new View(selector, props, /** @type {Leaf[]} */ (parts.flat()));
 }
 
+/** @param {string} name a file in `styles/` that the first load does without */
+export const loadStyles = (name) =>
+  new Promise((onload, onerror) => {
+    const link = { rel: "stylesheet", href: `styles/${name}.css`, onload, onerror };
+    document.head.append(Object.assign(document.createElement("link"), link));
+  });
+
 /** @typedef {Map<string, {node: Node, child: View | string}>} Drawing what a parent was given, by slot */
 
 /** @type {WeakMap<Element, Drawing>} */

@@ -28,8 +28,11 @@ export const canShare = () => "share" in navigator;
 export const share = (text, url) => navigator.share({ text, url }).catch(() => {});
 
 /** @param {string} filename @param {unknown} content */
-export function saveJson(filename, content) {
-  const file = new Blob([JSON.stringify(content, null, 2)], { type: "application/json" });
+export const saveJson = (filename, content) =>
+  saveFile(filename, new Blob([JSON.stringify(content, null, 2)], { type: "application/json" }));
+
+/** @param {string} filename @param {Blob} file */
+export function saveFile(filename, file) {
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: filename }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -1,6 +1,8 @@
 // Which screen the address and the connection call for.
 
+import { loadStyles } from "../device/dom.js";
 import { redraw } from "../device/redraw.js";
+import { loadParties } from "../state/partying.js";
 import { state } from "../state/state.js";
 import { loading, lobbyLink, message, pendingScreen } from "../widgets/message.js";
 import { isWanted } from "../wire/connection.js";
@@ -23,7 +25,18 @@ const SCREENS = new Map([
   ["tells", onDemand(async () => (await import("./player/tells.js")).tellsScreen)],
   ["settings", onDemand(async () => (await import("./player/settings.js")).settingsScreen)],
   ["carry", onDemand(async () => (await import("./player/carry.js")).carryScreen)],
+  ["party", onDemand(async () => (await forParty(import("./party/party.js"))).partyScreen)],
+  [
+    "screen",
+    onDemand(async () => (await forParty(import("./big/big.js"), "big", "boards")).bigScreen),
+  ],
 ]);
+
+/** @template Module @param {Promise<Module>} module @param {string[]} sheets its own styles */
+const forParty = async (module, ...sheets) =>
+  (
+    await Promise.all([module, loadParties(), ...["contest", "party", ...sheets].map(loadStyles)])
+  )[0];
 
 /** @param {() => Promise<Drawer>} fetchDrawer @returns {Drawer} */
 function onDemand(fetchDrawer) {

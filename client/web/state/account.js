@@ -50,20 +50,16 @@ export const makeBotsForget = () =>
 /** Another tab may have signed in as someone else; a browser is one player. */
 export function followOtherTabs() {
   const token = stored.get("token");
-  if (token && token !== account.offered) connect();
+  if (token && token !== account.offered && !state.bigScreen) connect();
 }
 
 /** It has no name: one kept here may since have been deleted, or replaced by the host. */
 export function hello() {
+  const entry = { password: stored.get("password"), url: location.origin + location.pathname };
+  if (state.bigScreen) return send({ type: "watch_party", party: state.bigScreen.code, ...entry });
   state.away = document.hidden;
   account.offered = account.carried ?? stored.get("token");
-  send({
-    type: "hello",
-    token: account.offered,
-    away: state.away,
-    password: stored.get("password"),
-    url: location.origin + location.pathname,
-  });
+  return send({ type: "hello", token: account.offered, away: state.away, ...entry });
 }
 
 /** Two tabs opened at once each make a player. The first to be stored wins. */

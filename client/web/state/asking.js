@@ -15,7 +15,7 @@ import { state } from "./state.js";
  */
 /**
  * The rest are the page's own business, or have a receipt of their own, as a throw has.
- * @typedef {"hello" | "throw" | "watch" | "unwatch" | "watch_lobby" | "presence" | "draw_qr" | "ping"} Unasked
+ * @typedef {"hello" | "throw" | "watch" | "unwatch" | "watch_lobby" | "watch_party" | "presence" | "draw_qr" | "ping"} Unasked
  * @typedef {Exclude<Request, {type: Unasked}>} Wish
  * @typedef {{request: Wish, slowAt: number, refused?: boolean, settled?: (worked: boolean) => void}} Asked
  */

@@ -136,5 +136,6 @@ export const refusals = {
 
 /** A second press finds that the first has already started the fight. @param {import("../wire/protocol.js").Error} error */
 function unlessUnderWay(error) {
-  if (error.code !== "busy" || (liveFight() && !shownFight())) notify(whyFailed(error));
+  const isInFight = error.code === "busy" && error.key !== "refusal.busy.contest";
+  if (!isInFight || (liveFight() && !shownFight())) notify(whyFailed(error));
 }

@@ -67,6 +67,9 @@ export const lastChance = (fight) =>
 /** @param {Fight} fight @param {FightEnded} ending */
 export function resultOf(fight, { winner, reason, stopped }) {
   const args = { score: scoreOf(fight) };
+  if (stopped && fight.contest) {
+    return { title: say("result.called_off"), detail: say("result.called_off.why", args) };
+  }
   if (stopped) {
     const why = reason === "timeout" ? "result.stopped.timeout" : "result.stopped.why";
     return { title: say("result.stopped", args), detail: say(why) };

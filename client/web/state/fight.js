@@ -40,6 +40,7 @@ export class Fight {
     this.seat = seat;
     this.fighters = joined.fighters;
     this.format = joined.format;
+    this.contest = joined.contest;
     /** @type {number[]} */
     this.score = joined.score;
     /** The seats from left to right: a player is always on the left. */

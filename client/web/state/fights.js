@@ -13,7 +13,7 @@ import { about, EMOTES, lastChance, resultOf, spoken } from "./commentary.js";
 import { Fight } from "./fight.js";
 import { call, dismissNotices, notify, report } from "./notices.js";
 import { go, isAt } from "./route.js";
-import { isMe, liveFight, shownFight, state } from "./state.js";
+import { isMe, liveFight, shownFight, shownFightId, state } from "./state.js";
 
 /** @import {Handlers, Refusals} from "./asking.js" */
 
@@ -37,8 +37,8 @@ export function refreshFight() {
 
 /** Watch the fight at this address, and no other. */
 export function followFight() {
-  const { route, fights, followed, live } = state;
-  const id = route.page === "fight" ? route.id : null;
+  const { fights, followed, live } = state;
+  const id = shownFightId();
   const shown = shownFight();
   if (shown && !document.hidden && !isAhead(shown.staleAt)) {
     shown.staleAt = Infinity;
@@ -71,9 +71,9 @@ export function summon(fight) {
 export function followSummons() {
   const { summons, route } = state;
   if (summons === null) {
-    // An invite that has been used leads its two players to its fight.
+    // An invite that has been used leads its two players to its fight, and offers it to others.
     const used = state.visit.answers.get(`invites/${route.id}`)?.answer.failure?.args?.fight;
-    if (used) go(`fight/${used}`, { replace: true });
+    if (used && used === state.live) go(`fight/${used}`, { replace: true });
     return;
   }
   const secondsAllowed = (liveFight()?.clock?.seconds ?? Infinity) / 3;

@@ -8,6 +8,7 @@ import * as fights from "./fights.js";
 import * as lobby from "./lobby.js";
 import * as name from "./name.js";
 import { notify } from "./notices.js";
+import { receivePartyNews } from "./partying.js";
 
 /** @type {Record<string, ((message: any) => void) | undefined>} */
 const HANDLERS = {
@@ -22,7 +23,7 @@ const HANDLERS = {
 const REFUSALS = { ...name.refusals, ...challenges.refusals, ...fights.refusals };
 
 /** @param {import("../wire/protocol.js").Message} message */
-export const receive = (message) => HANDLERS[message.type]?.(message);
+export const receive = (message) => (HANDLERS[message.type] ?? receivePartyNews)(message);
 
 /** @param {import("../wire/protocol.js").Error} error */
 function refused(error) {

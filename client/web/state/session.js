@@ -6,6 +6,7 @@ import { followAccount, hello, helloRefused, lostToAnotherTab } from "./account.
 import { followSignInLink } from "./carry.js";
 import { followFight, followSummons, refreshFight } from "./fights.js";
 import { followLobby, followPresence } from "./lobby.js";
+import { followParties } from "./partying.js";
 import { receive } from "./receive.js";
 import { followReplay } from "./replay.js";
 import { keepBeliefs, square } from "./square.js";
@@ -20,14 +21,16 @@ export function startSession() {
 
 /** Before each drawing: do what the address, the time and the tab's visibility call for. */
 export function follow() {
+  followParties();
   followSignInLink();
   followAccount();
   followSummons();
   followReplay();
   if (!state.online) return;
+  followFight();
+  if (state.bigScreen) return;
   followPresence();
   followLobby();
-  followFight();
   followHeldThrows();
   keepBeliefs();
 }
@@ -45,7 +48,7 @@ function opened() {
 }
 
 function closed() {
-  Object.assign(state, { online: false, greeting: null });
+  Object.assign(state, { online: false, greeting: null, partyNews: [] });
   for (const fight of state.fights.values()) {
     fight.open = false;
     dropHeldThrows(fight);
@@ -83,6 +86,7 @@ function welcomed(welcome) {
 
 function isUrgent() {
   const { waiting, invite, waitingForFriend } = state.challenges;
-  const mayStart = waiting || (invite && !document.hidden) || state.asked.length;
+  const mayStart =
+    waiting || (invite && !document.hidden) || state.asked.length || state.partying?.isUrgent();
   return Boolean(liveFight() || mayStart || waitingForFriend || shownFight()?.ending === null);
 }

@@ -39,6 +39,7 @@ export function square(welcome, news) {
 
   if (!isSamePlayer) state.fights.clear();
   Object.assign(state, { challenges: noChallenges(), followed: nothingFollowed(), asked: [] });
+  state.parties = new Map();
   state.online = true;
   signIn(welcome);
   setLive(welcome.fight);

@@ -5,6 +5,7 @@
 /** @import * as Wire from "../wire/protocol.js" */
 /** @import {Asked} from "./asking.js" */
 /** @import {Fight} from "./fight.js" */
+/** @import {Party} from "./party/party.js" */
 
 /** @typedef {Wire.ChallengeOpened & {deadline: number}} Outgoing */
 /** @typedef {{text: string, until: number | null, link?: {label: string, href: string}}} Notice */
@@ -103,6 +104,12 @@ export const state = {
     challenges: [],
     fights: [],
   }),
+  parties: /** @type {Map<string, Party>} */ (new Map()),
+  /** What parties do, once that has been fetched. Until then their messages wait. */
+  partying: /** @type {typeof import("./party/parties.js") | null} */ (null),
+  partyNews: /** @type {Wire.Message[]} */ ([]),
+  /** Set while this tab is a party's big screen, and no player. */
+  bigScreen: /** @type {{code: string, fight: string | null} | null} */ (null),
   qr: { text: "", rows: /** @type {string[]} */ ([]) },
 };
 
@@ -111,5 +118,7 @@ export const isMe = (who) => who.id !== null && who.id === state.account.player?
 
 export const liveFight = () => (state.live && state.fights.get(state.live)) || null;
 
-export const shownFight = () =>
-  (state.route.page === "fight" && state.fights.get(state.route.id)) || null;
+export const shownFightId = () =>
+  state.route.page === "fight" ? state.route.id : (state.bigScreen?.fight ?? null);
+
+export const shownFight = () => state.fights.get(shownFightId() ?? "") ?? null;

@@ -24,12 +24,12 @@ export const isReceiptLate = ({ witness, sides, thrownAt }) =>
 export const isResting = (move) =>
   move === state.lastTap.move && isAhead(state.lastTap.at + DOUBLE_TAP_MS);
 
-/** A bot answers within milliseconds, so half of a double tap would land in the next round. @param {Fight} fight @param {Move} move @param {Event} event */
-export function tapMove(fight, move, { timeStamp }) {
+/** A round may end within milliseconds, so half of a double tap would land in the next. @param {Move} move @param {Event} event */
+export function tapMove(move, { timeStamp }) {
   // By when the finger came down, not by when a busy page got round to it.
   if (move === state.lastTap.move && timeStamp - state.lastTap.at < DOUBLE_TAP_MS) return;
   state.lastTap = { move, at: timeStamp };
-  choose(fight, move);
+  choose(move);
 }
 
 /** @param {KeyboardEvent} event */
@@ -39,7 +39,8 @@ export function pressKey(event) {
     unfold(null);
     if (fight) takeBack(fight);
   }
-  if (!fight || (event.target instanceof HTMLInputElement && event.target.type !== "range")) return;
+  if (!fight && state.route.page !== "party") return;
+  if (event.target instanceof HTMLInputElement && event.target.type !== "range") return;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.repeat) {
     // A held Enter would press a move's button again and again.
@@ -50,11 +51,13 @@ export function pressKey(event) {
   const isLatin = /^[a-z]$/i.test(event.key);
   const letter = (isLatin ? event.key : event.code.replace("Key", "")).toLowerCase();
   const move = MOVES.find((name) => name[0] === letter);
-  if (move) choose(fight, move);
+  if (move) choose(move);
 }
 
-/** @param {Fight} fight @param {Move} move */
-function choose(fight, move) {
+/** @param {Move} move */
+function choose(move) {
+  const fight = shownFight();
+  if (!fight) return state.partying?.throwInShowdown(move);
   if (fight !== liveFight() || !canAsk()) return;
   unfold(null);
   dismissReports();

@@ -6,6 +6,7 @@ import { currentNotices, dismissNotices } from "../state/notices.js";
 import { isMe, liveFight, shownFight, state } from "../state/state.js";
 import { wake } from "../wire/connection.js";
 import { inFormat, say } from "../words/words.js";
+import { partyLink } from "./message.js";
 import { button, closeButton, phrase } from "./parts.js";
 
 /** @import {Child} from "../device/dom.js" */
@@ -53,6 +54,11 @@ function otherSearchBanner() {
   );
 }
 
+function contestBanner() {
+  const way = state.partying?.reminder();
+  return way && banner("contest", phrase(...way.next), partyLink(way.code, "primary.small"));
+}
+
 function offlineBanner() {
   const text = h("p", { role: "alert" }, state.account.refusal || say("line.lost"));
   const retry = state.line !== "open" && button("small", wake, say("line.try_now"));
@@ -72,6 +78,7 @@ function banners() {
     friendWaiting && friendBanner(friendWaiting),
     ...offers.slice(0, MOST_SHOWN).map(offerBanner),
     otherSearchBanner(),
+    contestBanner(),
     fight &&
       fight !== shown &&
       banner(

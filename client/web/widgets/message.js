@@ -7,7 +7,10 @@ import { button, hint, token } from "./parts.js";
 
 /** @import {Child} from "../device/dom.js" */
 /** @import {Failure} from "../wire/api.js" */
-/** @typedef {{title: string, body: Child, hasCalls?: boolean}} Screen `hasCalls`: it draws banners and toasts itself */
+/**
+ * `hasCalls`: it draws banners and toasts itself. `look`: it grows with the display.
+ * @typedef {{title: string, body: Child, hasCalls?: boolean, look?: "big" | "watching"}} Screen
+ */
 
 /** @param {string} title @param {Child} text @param {Child[]} ways @returns {Screen} */
 export const message = (title, text, ...ways) => ({
@@ -23,6 +26,10 @@ export const message = (title, text, ...ways) => ({
 });
 
 export const lobbyLink = () => h("a.button", { href: "#/" }, say("button.lobby"));
+
+/** @param {string} code */
+export const partyLink = (code, look = "primary") =>
+  h(`a.button.${look}`, { href: `#/party/${code}` }, say("party.return"));
 
 /** @returns {Screen} */
 export const loading = (title = say("load.loading")) => ({

@@ -4,13 +4,16 @@
  */
 /** Neither field is set while it loads. @template T @typedef {{data?: T, failure?: Failure}} Answer */
 
-/** @param {string} path @param {string} token @param {string | null} password @returns {Promise<Answer<any>>} */
+/**
+ * @param {string} path one that ends in `.csv` answers with a `Blob`
+ * @param {string} token @param {string | null} password @returns {Promise<Answer<any>>}
+ */
 export async function get(path, token, password) {
   const headers = new Headers({ "Throwdown-Token": token });
   if (password) headers.set("Authorization", `Bearer ${encodeURIComponent(password)}`);
   try {
     const response = await fetch(`api/${path}`, { headers, cache: "no-store" });
-    const data = await response.json();
+    const data = await (response.ok && path.endsWith(".csv") ? response.blob() : response.json());
     return response.ok ? { data } : { failure: { ...data, status: response.status } };
   } catch {
     return { failure: { status: 0 } };

@@ -75,7 +75,7 @@ export function connect() {
 
 /** @param {Message} message */
 function receive(message) {
-  if (message.type === "welcome") failures = 0;
+  if (message.type === "welcome" || message.type === "party_watched") failures = 0;
   const endsPing =
     message.type === "pong" || (message.type === "error" && message.request === "ping");
   if (endsPing) awaited.shift()?.();

@@ -6,6 +6,8 @@ import type {
   Format,
   ListedChallenge,
   Move,
+  PartyMember,
+  Placing,
   PlayerInfo,
 } from "./protocol.js";
 
@@ -13,6 +15,9 @@ type Sentence = { key?: string; args?: Record<string, string | number> };
 
 export type Tally = { wins: number; losses: number; draws: number };
 export type Invite = ListedChallenge & { held: boolean };
+export type PartyPreview = { party: string; host: PlayerInfo; size: number; locked: boolean };
+export type PartyMembers = { members: PartyMember[] };
+export type ContestResults = { standings: Placing[] };
 export type Roster = {
   bots: (Sentence & { name: string; description: string; difficulty: number })[];
 };

@@ -1,10 +1,11 @@
 // Every sentence is whole in the catalogue, and is looked up here by its key.
 
 /** @import english from "./en.json" */
+/** @import party from "./en.party.json" */
 /** @import {Format} from "../wire/protocol.js" */
 
 /**
- * @typedef {keyof typeof english} Key
+ * @typedef {keyof typeof english | keyof typeof party} Key
  * @typedef {string | {[Form in Intl.LDMLPluralRule]?: string}} Entry plural forms go by `count`
  * @typedef {Record<string, string | number | {name: string}>} Args
  */
@@ -18,11 +19,12 @@ export const language = "en";
 const plurals = new Intl.PluralRules(language);
 
 /** @type {Map<string, Entry>} */
-let catalogue = new Map();
+const catalogue = new Map();
 
-export async function loadWords() {
-  const response = await fetch(`words/${language}.json`);
-  catalogue = new Map(Object.entries(await response.json()));
+/** @param {"" | ".party"} part */
+export async function loadWords(part = "") {
+  const response = await fetch(`words/${language}${part}.json`);
+  for (const [key, entry] of Object.entries(await response.json())) catalogue.set(key, entry);
 }
 
 /**

@@ -9,15 +9,21 @@ import { isResting, takeBack, tapMove } from "../../state/throwing.js";
 import { button, closeButton, hand, token } from "../../widgets/parts.js";
 import { say } from "../../words/words.js";
 
-/** @import {Emote} from "../../wire/protocol.js" */
+/** @import {Emote, Move} from "../../wire/protocol.js" */
 /** @import {Fight} from "../../state/fight.js" */
 
-/** They are never `disabled`, which would drop the keyboard's focus in every round. @param {Fight} fight */
-export const moveButtons = (fight) =>
+/** @param {Fight} fight */
+export const moveButtons = (fight) => moveRow(fight.awaitsThrow, fight.witness.move, fight.held[0]);
+
+/**
+ * They are never `disabled`, which would drop the keyboard's focus in every round.
+ * @param {boolean} awaitsThrow @param {Move | null} chosen @param {Move} [held]
+ */
+export const moveRow = (awaitsThrow, chosen, held) =>
   h(
     "div.moves",
     {
-      class: !fight.awaitsThrow && "locked",
+      class: !awaitsThrow && "locked",
       role: "group",
       "aria-label": say("standing.your_throw"),
     },
@@ -26,10 +32,10 @@ export const moveButtons = (fight) =>
         `button.move.${move}`,
         {
           type: "button",
-          class: move === fight.witness.move ? "chosen" : move === fight.held[0] && "next",
+          class: move === chosen ? "chosen" : move === held && "next",
           "aria-keyshortcuts": move[0],
           "aria-disabled": !state.online || isResting(move),
-          onclick: (event) => tapMove(fight, move, event),
+          onclick: (event) => tapMove(move, event),
         },
         h("kbd", { "aria-hidden": true }, move[0].toUpperCase()),
         hand(move),
@@ -56,12 +62,16 @@ export function heldThrows(fight) {
 
 /** @param {Fight} fight */
 const emoteButtons = (fight) =>
+  emoteRow(say("fight.emotes"), (emote) => ask({ type: "emote", fight: fight.id, emote }));
+
+/** @param {string} title @param {(emote: Emote) => void} send */
+export const emoteRow = (title, send) =>
   h(
     "div.emotes",
-    { role: "group", "aria-label": say("fight.emotes") },
+    { role: "group", "aria-label": title },
     /** @type {Emote[]} */ (Object.keys(EMOTES)).map((emote) => {
       const label = say(`emote.${emote}`);
-      const onclick = () => ask({ type: "emote", fight: fight.id, emote });
+      const onclick = () => send(emote);
       return h(
         "button",
         { type: "button", title: label, "aria-label": label, onclick },

@@ -47,6 +47,7 @@ export function fightScreen() {
   return {
     title,
     hasCalls: true,
+    look: seat === null ? "watching" : undefined,
     body: h("div.fight", stage, h("div.beside", recordPanel(fight), fairPlayPanel(fight))),
   };
 }

@@ -3,7 +3,7 @@ import { ask } from "../../state/asking.js";
 import { accept, challenge, withdraw } from "../../state/challenges.js";
 import { about, resultOf } from "../../state/commentary.js";
 import { liveFight, state } from "../../state/state.js";
-import { lobbyLink } from "../../widgets/message.js";
+import { lobbyLink, partyLink } from "../../widgets/message.js";
 import { button, phrase } from "../../widgets/parts.js";
 import { signed } from "../../words/figures.js";
 import { say } from "../../words/words.js";
@@ -14,6 +14,11 @@ import { say } from "../../words/words.js";
 
 /** @param {Fight} fight @returns {{note?: Child, actions: Child}} */
 function waysOn(fight) {
+  if (fight.contest) {
+    const way = state.partying?.wayBackFrom(fight.contest);
+    if (!way) return { actions: lobbyLink() };
+    return { note: way.next && phrase(...way.next), actions: partyLink(way.code) };
+  }
   if (fight.seat === null && fight.rematch) {
     const link = h(
       "a.button.primary",

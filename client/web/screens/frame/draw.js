@@ -15,6 +15,7 @@ export function draw() {
   const app = /** @type {HTMLElement} */ (document.getElementById("app"));
   const screen = currentScreen();
   const place = `${route.page}/${route.id}`;
+  document.documentElement.className = screen.look ?? "";
   const focused = document.activeElement;
   guardingAim(app, () => {
     const oldNews = app.querySelector("[data-news]");

@@ -19,7 +19,8 @@ function soundSwitch() {
 }
 
 /** @param {import("../../widgets/message.js").Screen} screen @param {string} place */
-export function frame({ body, hasCalls }, place) {
+export function frame({ body, hasCalls, look }, place) {
+  if (look === "big") return [h("main", { key: place, tabindex: -1 }, body)];
   const { page } = state.route;
   return [
     h(

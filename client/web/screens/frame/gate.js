@@ -34,6 +34,7 @@ export function gateScreen() {
   const afresh = button("primary", startAfresh, say("gate.afresh"));
   const retry = button("primary", wake, say("button.retry"));
   if (account.barrier === "password") return passwordScreen();
+  if (state.bigScreen) return null;
   // A sign-in link is a way past all the rest, once it is known whom it would replace.
   if (state.route.page === "carry" && (account.barrier || !stored.get("token"))) return null;
   switch (account.barrier) {

@@ -5,10 +5,11 @@ import { askToNotify, mayAskToNotify } from "../../device/notifications.js";
 import { redraw, secondsUntil } from "../../device/redraw.js";
 import { load } from "../../state/answers.js";
 import { accept, challenge, skipWait, withdraw } from "../../state/challenges.js";
+import { startParty } from "../../state/partying.js";
 import { isMe, liveFight, state } from "../../state/state.js";
 import { codeEntry } from "../../widgets/codeentry.js";
 import { linkField, localOnlyWarning, qrCode } from "../../widgets/linkcard.js";
-import { loading, lobbyLink, message, pendingScreen } from "../../widgets/message.js";
+import { lobbyLink, message, pendingScreen } from "../../widgets/message.js";
 import { nameField } from "../../widgets/namefield.js";
 import { botTag, button, hand, hint, name, phrase, timer } from "../../widgets/parts.js";
 import { inFormat, say } from "../../words/words.js";
@@ -59,7 +60,7 @@ function senderScreen(invite) {
 }
 
 /** @param {string} title @param {Child} heading @param {Child[]} content @returns {Screen} */
-const callCard = (title, heading, ...content) => ({
+export const callCard = (title, heading, ...content) => ({
   title,
   body: h(
     "section.card.call",
@@ -101,8 +102,18 @@ export function inviteScreen(code) {
   }
   if (data && !isMe(data.by)) return friendScreen(data);
   if (!data && failure?.status !== 404) return pendingScreen(failure);
-  if (failure?.args?.fight) return loading();
+  if (failure?.args?.fight) {
+    return message(
+      say("invite.used"),
+      say("invite.used.why"),
+      h("a.button.primary", { href: `#/fight/${failure.args.fight}` }, say("invite.used.watch")),
+      button("plain", startParty, say("lobby.party")),
+    );
+  }
   if (failure?.key === "refusal.not_found.invite") {
+    // A party's code looks the same.
+    const party = load(`parties/${code}`);
+    if (party.failure?.status !== 404) return pendingScreen(party.failure);
     return message(
       say("invite.unknown"),
       say("invite.unknown.why"),

@@ -2,6 +2,7 @@ import { h } from "../../device/dom.js";
 import { secondsUntil } from "../../device/redraw.js";
 import { shouldOfferLink, stopOfferingLink } from "../../state/carry.js";
 import { challenge, invite, skipWait, withdraw } from "../../state/challenges.js";
+import { startParty } from "../../state/partying.js";
 import { go, unfold } from "../../state/route.js";
 import { state } from "../../state/state.js";
 import { codeEntry } from "../../widgets/codeentry.js";
@@ -30,6 +31,7 @@ const starter = () =>
       icon("link"),
       state.challenges.invite ? say("lobby.show_invite") : say("invite.title"),
     ),
+    button("plain", startParty, icon("party"), say("lobby.party")),
     formatPicker(),
   );
 
@@ -69,6 +71,24 @@ const linkOffer = () =>
     ),
   );
 
+function ownParties() {
+  const rows = [...state.parties.values()].map(
+    ({ code, shown }) =>
+      shown &&
+      h(
+        "li",
+        { key: code },
+        h(
+          "div.row-text",
+          h("p", phrase("party.title", { name: shown.host })),
+          hint(say("party.size", { count: shown.size })),
+        ),
+        h("a.button.small", { href: `#/party/${code}` }, say("party.open")),
+      ),
+  );
+  return rows.length > 0 && panel(say("party.yours"), h("ul.rows", rows));
+}
+
 /** @returns {import("../../widgets/message.js").Screen} */
 export function lobbyScreen() {
   const { waiting } = state.challenges;
@@ -79,6 +99,7 @@ export function lobbyScreen() {
       h("section.hero.card", poster(), waiting ? waitingRoom(waiting) : starter()),
       h(
         "div.beside",
+        ownParties(),
         linkOffer(),
         listings(),
         panel(say("lobby.code"), codeEntry("invite"), hint(say("lobby.code.more"))),
