@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
-from ...game.protocol.messages import Message, PartyState
+from ...game.protocol.messages import Cheered, Message, PartyState
 from ..wire import Connection, encode
 from .grounds import Grounds
 
@@ -11,6 +12,8 @@ _GAP_SECONDS = 0.4
 # The more members there are, the less often each hears. Big screens always hear at once.
 MEMBERS_A_SECOND = 200
 _MEMBERS_AT_A_STRETCH = 50
+_CHEER_BURST_SECONDS = 2
+_LEAST_AUDIENCE = 20
 
 
 class PartyFeed:
@@ -25,7 +28,8 @@ class PartyFeed:
         self._state = state
         self._changed = self._urgent = self._running = self._members_behind = False
         self._shown = b""
-        self._members_due = 0.0
+        self._last_state: PartyState | None = None
+        self._members_due = self._cheers_paid_until = 0.0
 
     def touch(self, *, urgent: bool = False) -> None:
         """Something has changed. If it is `urgent`, even a large party's members hear at once."""
@@ -41,6 +45,15 @@ class PartyFeed:
             connection.send(self._shown)
         self.touch()
 
+    def cheer(self, cheered: Cheered) -> bool:
+        """Whether it was passed on. Cheers reach no more members a second than the state does."""
+        now = self._grounds.clock.time()
+        if heard := self._cheers_paid_until < now + _CHEER_BURST_SECONDS:
+            cost = max(len(self._members), _LEAST_AUDIENCE) / MEMBERS_A_SECOND
+            self._cheers_paid_until = max(self._cheers_paid_until, now) + cost
+            self.tell_all(cheered)
+        return heard
+
     def tell_all(self, message: Message) -> None:
         data = encode(message)
         for player in self._members:
@@ -48,9 +61,14 @@ class PartyFeed:
         for screen in self.screens:
             screen.send(data)
 
+    @property
+    def _is_live(self) -> bool:
+        contest = self._last_state and self._last_state.contest
+        return contest is not None and not contest.finished
+
     async def _run(self) -> None:
         try:
-            while self._members and (self._changed or self._members_behind):
+            while self._members and (self._changed or self._members_behind or self._is_live):
                 await self._show()
                 await asyncio.sleep(_GAP_SECONDS)
         finally:
@@ -58,14 +76,17 @@ class PartyFeed:
 
     async def _show(self) -> None:
         state, urgent = self._state(), self._urgent
-        # Scores and clocks move by themselves.
-        self._changed, self._urgent = bool(state.contest and not state.contest.finished), False
+        # Scores change unannounced, so a live contest is looked at again and again.
+        is_news = self._changed or _without_clocks(state) != self._last_state
+        self._changed = self._urgent = False
+        self._last_state = _without_clocks(state)
         data = encode(state)
         await self._grounds.store.settled()
-        if data != self._shown:
-            self._shown, self._members_behind = data, True
+        if is_news and data != self._shown:
+            self._members_behind = True
             for screen in self.screens:
                 screen.send(data)
+        self._shown = data
         now = self._grounds.clock.time()
         if self._members_behind and (urgent or now >= self._members_due):
             self._members_behind = False
@@ -79,3 +100,11 @@ class PartyFeed:
     def _send(self, player: str, data: bytes) -> None:
         for connection in self._grounds.online.connections(player):
             connection.send(data)
+
+
+def _without_clocks(state: PartyState) -> PartyState:
+    """Clients count down by themselves, so a clock's running is no news, though its start is."""
+    if (contest := state.contest) is None:
+        return state
+    starts_in, seconds_left = contest.starts_in and 1, contest.seconds_left and 1
+    return replace(state, contest=replace(contest, starts_in=starts_in, seconds_left=seconds_left))

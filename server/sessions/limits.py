@@ -82,8 +82,6 @@ class RateLimits:
         self.bot_fights_here = allow("bot_fights_here", burst=400, every=0.1)
         self.reports_here = allow("reports_here", burst=100, every=2)
         self.history = allow("history", burst=100_000, every=0.0005)
-        # By party, in members told.
-        self.cheers = allow("emotes", burst=400, every=0.005)
         # By player.
         self.bot_fights = allow("bot_fights", burst=30, every=2)
         self.own_work = allow("own_work", burst=5000, every=0.005)

@@ -15,8 +15,6 @@ from .limits import RateLimits
 from .session import Feature, Handlers, Pending, Session
 
 MAX_SCREENS = 20
-# A cheer costs its party as much as this many members would, at the least.
-_LEAST_AUDIENCE = 20
 
 
 class Partying(Feature):
@@ -156,9 +154,5 @@ class Partying(Feature):
         party = self._own(session, request.party)
         self._limits.emotes.spend(session.player)
         cheered = Cheered(party.code, self._online[session.player].info, request.emote)
-        try:
-            self._limits.cheers.spend(party.code, max(len(party.members), _LEAST_AUDIENCE))
-        except RefusalError:
+        if not party.feed.cheer(cheered):
             session.reply(cheered)  # lost in the roar, which is no fault of theirs
-        else:
-            party.feed.tell_all(cheered)

@@ -171,3 +171,15 @@ async def test_a_large_party_hears_a_bounded_state_and_few_of_its_cheers(lobby):
     state = await state_of(crowd[0])
     assert (state["size"], len(state["members"]), crowd[0].count("cheered")) == (100, 40, 4)
     assert len((await lobby.get(f"/api/parties/{party}/members")).json["members"]) == 100
+
+
+async def test_a_countdown_is_told_once_and_not_tick_by_tick(lobby):
+    ann, bob = await lobby.pair()
+    party = await open_party(ann, bob)
+    await ann.send("start_contest", party=party, kind="knockout", pause=30)
+    assert (await state_of(bob))["contest"]["starts_in"] > 29
+    states = bob.count("party_state")
+    await asyncio.sleep(28)
+    assert bob.count("party_state") == states
+    late = await lobby.join(token=bob.token)
+    assert (await late.expect("party_state"))["contest"]["starts_in"] == pytest.approx(1, abs=0.5)
