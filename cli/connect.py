@@ -18,7 +18,9 @@ def connect(
     ],
     url: Annotated[
         str,
-        typer.Argument(metavar="URL", help="A lobby (HOST, HOST:PORT or its link), or an invite."),
+        typer.Argument(
+            metavar="URL", help="A lobby (HOST or HOST:PORT), an invite or a party's link."
+        ),
     ],
     bot: shared.Bot = None,
     challenge: shared.Challenge = None,
@@ -28,7 +30,7 @@ def connect(
     first_to: shared.FirstTo = None,
     rounds: shared.Rounds = None,
     fights: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Leave after N fights.")
+        int | None, typer.Option(min=1, metavar="N", help="Leave after N fights. A contest is one.")
     ] = None,
     name: Annotated[
         str | None,
@@ -42,7 +44,8 @@ def connect(
     """Put your own bot into a lobby. Its code runs only on this machine.
 
     It accepts every challenge sent to it, until Ctrl-C, which resigns any fight. Given an opponent,
-    it fights once and leaves, unless --fights asks for more.
+    it fights once and leaves, unless --fights asks for more. Given a party's link, it joins,
+    and plays every contest until the party closes.
 
     \b
     Examples:
@@ -59,12 +62,11 @@ def connect(
     from ..bots.arena.entries import enter_one
     from ..bots.arena.processes.fighter import BotProcess, bots_in
     from ..bots.arena.processes.launchers import Launcher, new_launcher
-    from ..client import ClientError, FightView
+    from ..client import ClientError
     from ..client.address import parse_address
     from ..client.bot_runner import BotRunner
     from ..client.identity import TokenFile
     from ..client.sign_in import Login, sign_in
-    from ..game.scoring import MAX_ROUNDS
 
     stop = StopSignals()
 
@@ -74,16 +76,16 @@ def connect(
         opening = shared.chosen_opening(
             address, format_, {"bot": bot, "player": challenge, "open": anyone}
         )
-        if (first_to or rounds) and not opening:
+        one_fight = opening is not None and opening.kind != "party"
+        if (first_to or rounds) and not one_fight:
             fail("--first-to and --rounds need --bot, --challenge or --anyone.", 2)
         limits, given = chosen_limits(move_clock, memory), enter_one(file)
         entrant, *others = bots = await bots_in(given, launcher, limits)
         if others:
             fail(f"{given.place()}: {pick_one(given, [each.name for each in bots])}")
 
-        def seat(fight: FightView) -> BotProcess:
-            most = getattr(fight.format, "rounds", MAX_ROUNDS)
-            assignment = Assignment(entrant, most, secrets.randbits(32), limits)
+        def seat(most_rounds: int) -> BotProcess:
+            assignment = Assignment(entrant, most_rounds, secrets.randbits(32), limits)
             return BotProcess(launcher, assignment, lambda line: typer.echo(line, err=True))
 
         bot_name = entrant.name if name is None else name
@@ -93,7 +95,7 @@ def connect(
         async with login.client(address.url) as client:
             runner = BotRunner(client, seat, opening, shared.say)
             stop.cancel_this_task()
-            await runner.run(fights or (1 if opening else None))
+            await runner.run(fights or (1 if one_fight else None))
 
     try:
         with closing(new_launcher()) as launcher:

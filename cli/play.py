@@ -13,7 +13,7 @@ def play(
         str | None,
         typer.Argument(
             metavar="URL",
-            help="A lobby (HOST, HOST:PORT or its link), or an invite, fight or sign-in link.",
+            help="A lobby (HOST or HOST:PORT), or any link from it: a party's, an invite's...",
         ),
     ] = None,
     bot: shared.Bot = None,

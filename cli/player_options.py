@@ -51,11 +51,11 @@ def chosen_format(first_to: int | None, rounds: int | None) -> "Format":
 def chosen_opening(
     address: "Address | None", format_: "Format", asked: dict["Kind", str | bool | None]
 ) -> "Opening | None":
-    """The one fight that the options, or the link, ask for."""
+    """The one fight or party that the options, or the link, ask for."""
     from ..client.opening import Opening
 
     if address:
-        asked = {**asked, "accept": address.invite, "watch": address.fight}
+        asked = {**asked, "accept": address.invite, "watch": address.fight, "party": address.party}
     openings = [
         Opening(kind, format_, target if isinstance(target, str) else "")
         for kind, target in asked.items()

@@ -89,7 +89,8 @@ async def _play_plainly(
     ):
         lines = InputLines(sys.stdin.fileno() if sys.stdin else None)
         opening = opening or Opening("open", format_)
-        await PlainGame(client, opening, lines.read, say, online=bool(address)).run()
+        typed = bool(sys.stdin and sys.stdin.isatty())
+        await PlainGame(client, opening, lines.read, say, online=bool(address), typed=typed).run()
 
 
 @contextlib.asynccontextmanager
@@ -117,7 +118,10 @@ async def _confirm(question: str) -> bool:
 
 
 def _say_goodbye(client: Client, *, online: bool) -> None:
-    if not (fight := client.fight):
+    if client.contesting:
+        say("You are still in the contest, which goes on. The same command takes you back.")
+        return
+    if not (fight := client.fight) or fight.contest:
         return
     if fight.result:
         for line in (*wording.aftermath(fight, fight.result), wording.result(fight, fight.result)):

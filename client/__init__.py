@@ -4,7 +4,8 @@ from ..game.protocol import messages
 from .client import Client
 from .errors import ClientError, RefusedError, UnreachableError
 from .fight_view import FightView
-from .notices import Disconnected, Event, RoundRestarted, SealMismatch, ThrowOverruled
+from .notices import Disconnected, Event, PartyGone, RoundRestarted, SealMismatch, ThrowOverruled
+from .party_view import PartyView, ShowdownView
 from .unknown import UnknownFormat
 
 __all__ = [
@@ -13,9 +14,12 @@ __all__ = [
     "Disconnected",
     "Event",
     "FightView",
+    "PartyGone",
+    "PartyView",
     "RefusedError",
     "RoundRestarted",
     "SealMismatch",
+    "ShowdownView",
     "ThrowOverruled",
     "UnknownFormat",
     "UnreachableError",

@@ -12,13 +12,13 @@ DEFAULT_PORT = 8765
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
 _LOCAL_SUFFIXES = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal", ".test")
 _ROUTE = re.compile(r"/(?:ws|index\.html|api/fights/(?P<fight>[^/]+)/?)$")
-_LINK = re.compile(r"/?(?P<kind>invite|fight|carry)/(?P<id>[^/?]+)")
+_LINK = re.compile(r"/?(?P<kind>invite|fight|carry|party)/(?P<id>[^/?]+)")
 _HOST_NAME = re.compile(r"[\w.-]+", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """`path` begins and ends with a slash. The last three are what a link may carry."""
+    """`path` begins and ends with a slash. The last four are what a link may carry."""
 
     secure: bool
     host: str
@@ -27,6 +27,7 @@ class Address:
     invite: str | None = None
     fight: str | None = None
     token: str | None = field(default=None, repr=False)
+    party: str | None = None
 
     @property
     def url(self) -> str:
@@ -68,8 +69,17 @@ def parse_address(pasted: str) -> Address:
 
 def read_token(pasted: str) -> str:
     """The token in a sign-in link, or else the text itself."""
+    return _read_link("carry", pasted)
+
+
+def read_party(pasted: str) -> str:
+    """The code in a party's link, or else the text itself."""
+    return _read_link("party", pasted)
+
+
+def _read_link(kind: str, pasted: str) -> str:
     link = _LINK.match(unquote(pasted).strip().strip("<>\"'").partition("#")[2])
-    return _target_of(link) if link and link["kind"] == "carry" else pasted.strip()
+    return _target_of(link) if link and link["kind"] == kind else pasted.strip()
 
 
 def _target_of(link: re.Match[str]) -> str:
@@ -99,7 +109,8 @@ def _parse(text: str) -> Address:
     if link := _LINK.match(unquote(parts.fragment)):
         targets[link["kind"]] = _target_of(link)
     path = quote(path.rstrip("/"), safe="/%:@+,=") + "/"
-    return Address(secure, host, port, path, *map(targets.get, ("invite", "fight", "carry")))
+    carried = map(targets.get, ("invite", "fight", "carry", "party"))
+    return Address(secure, host, port, path, *carried)
 
 
 def _is_nearby(host: str) -> bool:

@@ -5,16 +5,28 @@ from collections.abc import Mapping
 from typing import Self
 
 from ..game.protocol import requests
-from ..game.protocol.messages import Account, Error, FightJoined, PlayerInfo, Pong, Welcome
+from ..game.protocol.messages import (
+    Account,
+    Error,
+    FightJoined,
+    PartyJoined,
+    PartyLeft,
+    PlayerInfo,
+    Pong,
+    Welcome,
+)
 from ..game.rules import Move
 from .address import parse_address
-from .connection import LobbyConnection, ThrowAnswered
+from .connection import CaughtUp, LobbyConnection, ThrowAnswered
 from .fight_view import FightView
-from .notices import Disconnected, Event, Notice, ThrowOverruled
+from .notices import Disconnected, Event, PartyGone, ThrowOverruled
+from .party_calls import PartyCalls
+from .party_view import PartyView, ShowdownView
 from .tracked_fight import FightMessage, TrackedFight
+from .tracked_party import TrackedParty, TrackedShowdown
 
 
-class Client:
+class Client(PartyCalls):
     """Use it with `async with`, and read its events with `async for`.
 
     A request returns False if it could not be sent, and none is kept for later. The lobby's answer,
@@ -36,11 +48,13 @@ class Client:
         address = parse_address(url)
         hello = requests.Hello(name, token, password, bot, address.url)
         self._connection = LobbyConnection(address, hello)
-        self._notices = deque[Notice]()
+        self._notices = deque[Event]()
         self._last_word: Exception | None = None
         self._welcome: Welcome | None = None
         self._fight: TrackedFight | None = None
         self._fights: dict[str, TrackedFight] = {}
+        self._parties: dict[str, TrackedParty] = {}
+        self._thrown_in: TrackedFight | TrackedShowdown | None = None
         self._watching = set[str]()
         self._watching_lobby = False
 
@@ -62,10 +76,12 @@ class Client:
             if isinstance(event, Exception):
                 self._last_word = event
                 raise event
-            if not isinstance(event, ThrowAnswered):
+            if isinstance(event, CaughtUp):
+                self._drop_lost_parties()
+            elif not isinstance(event, ThrowAnswered):
                 await self._follow(event)
                 return event
-            if fight := self._fights.get(event.fight):
+            elif fight := self._fights.get(event.fight):
                 self._notices += fight.note_no_refusal(event.round)
         return self._notices.popleft()
 
@@ -82,6 +98,31 @@ class Client:
     def fights(self) -> Mapping[str, FightView]:
         """By id, with those being watched. A finished one is dropped when another is joined."""
         return self._fights
+
+    @property
+    def parties(self) -> Mapping[str, PartyView]:
+        """Those of which the player is a member, by code."""
+        return self._parties
+
+    @property
+    def contesting(self) -> PartyView | None:
+        """The party in whose contest the player is still in."""
+        return self._contesting
+
+    @property
+    def showdown(self) -> ShowdownView | None:
+        """The one that the player is still in."""
+        return self._showdown
+
+    @property
+    def _contesting(self) -> TrackedParty | None:
+        parties = [party for party in self._parties.values() if party.still_in]
+        return min(parties, key=lambda party: party.status is None, default=None)
+
+    @property
+    def _showdown(self) -> TrackedShowdown | None:
+        party = self._contesting
+        return party.tracked_showdown if party and party.status else None
 
     async def challenge(
         self,
@@ -110,13 +151,14 @@ class Client:
         return await self._send(requests.SkipWait(challenge))
 
     async def throw(self, move: Move | str) -> bool:
-        """Throw in the round last read. Returns False unless `fight.can_throw`."""
-        move, fight = Move(move), self._fight
+        """Throw in the round last read. Returns False unless `(showdown or fight).can_throw`."""
+        move, game = Move(move), self._showdown or self._fight
         # A throw decided on an earlier socket's news could land in a restarted round.
-        if not fight or not fight.can_throw or self._welcome is not self._connection.welcome:
+        if not game or not game.can_throw or self._welcome is not self._connection.welcome:
             return False
-        fight.note_throw(move)
-        return await self._send(requests.Throw(fight.id, fight.round, move))
+        game.note_throw(move)
+        self._thrown_in = game
+        return await self._send(requests.Throw(game.id, game.round, move))
 
     async def resign(self) -> bool:
         return self._fight is not None and await self._send(requests.Resign(self._fight.id))
@@ -180,14 +222,27 @@ class Client:
             case Disconnected():
                 for fight in self._fights.values():
                     fight.pause()
+                for party in self._parties.values():
+                    party.pause()
+            case PartyJoined() if event.party not in self._parties:
+                self._parties[event.party] = TrackedParty(event, self.player.id)
+            case PartyLeft():
+                self._parties.pop(event.party, None)
             case FightJoined() if event.fight not in self._fights:
                 await self._track(self._join(event), event)
-            case Error(request="throw") if self._fight:
-                self._fight.note_refused_throw(event.code)
+            case Error(request="throw") if self._thrown_in:
+                self._thrown_in.note_refused_throw(event.code)
             case _ if isinstance(event, FightMessage) and event.fight in self._fights:
                 await self._track(self._fights[event.fight], event)
             case _:
-                pass
+                for party in self._parties.values():
+                    self._notices += party.follow(event)
+
+    def _drop_lost_parties(self) -> None:
+        for party in list(self._parties.values()):
+            if not party.accounted_for:
+                del self._parties[party.code]
+                self._notices.append(PartyGone(party.code))
 
     async def _track(self, fight: TrackedFight, message: FightMessage) -> None:
         notices = fight.follow(message)
@@ -215,3 +270,5 @@ class Client:
                 await self._send(requests.Watch(fight.id))
         if self._watching_lobby:
             await self._send(requests.WatchLobby())
+        if self._parties:
+            await self._connection.ping(CaughtUp())

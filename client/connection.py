@@ -52,18 +52,26 @@ class ThrowAnswered:
     round: int
 
 
+@dataclass(frozen=True, slots=True)
+class CaughtUp:
+    """Stands for the pong that follows all that the lobby repeats after a welcome."""
+
+
+PingAnswer = Pong | ThrowAnswered | CaughtUp
+
+
 class LobbyConnection:
     """Queues all that arrives. An error in the queue is the last thing in it."""
 
     def __init__(self, address: Address, hello: Hello) -> None:
-        self.inbox = asyncio.Queue[Message | Disconnected | ThrowAnswered | Exception]()
+        self.inbox = asyncio.Queue[Message | Disconnected | PingAnswer | Exception]()
         # The one that began the present socket's stay, or None between sockets.
         self.welcome: Welcome | None = None
         self._address = address
         self._hello = hello
         self._socket: ClientConnection | None = None
         self._reader: asyncio.Task[None] | None = None
-        self._pongs_due = deque[Pong | ThrowAnswered]()
+        self._pongs_due = deque[PingAnswer]()
 
     async def open(self) -> Welcome:
         """Only this first attempt raises for a server that is down."""
@@ -91,7 +99,7 @@ class LobbyConnection:
         self._hello = replace(self._hello, away=away or None)
         return await self.send(Presence(away))
 
-    async def ping(self, answer: Pong | ThrowAnswered) -> bool:
+    async def ping(self, answer: PingAnswer) -> bool:
         """`answer` is queued in the place of its pong."""
         if self.welcome:
             self._pongs_due.append(answer)

@@ -18,6 +18,7 @@ class FightView:
         self.seat: Seat | None = joined.seat if joined.seat in SEATS else None
         self.fighters = joined.fighters
         self.format = joined.format
+        self.contest = joined.contest
         self.score = joined.score
         self.history = list(joined.history)
         self.move = joined.move

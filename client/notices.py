@@ -38,5 +38,12 @@ class ThrowOverruled:
     counted: Move
 
 
-Notice = Disconnected | RoundRestarted | SealMismatch | ThrowOverruled
+@dataclass(frozen=True, slots=True)
+class PartyGone:
+    """You are no longer in it: it closed, or you were removed, while the connection was down."""
+
+    party: str
+
+
+Notice = Disconnected | RoundRestarted | SealMismatch | ThrowOverruled | PartyGone
 Event = Message | Notice

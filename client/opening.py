@@ -21,12 +21,12 @@ from .notices import Event
 
 RETRY_SECONDS = 2
 
-Kind = Literal["open", "player", "bot", "invite", "accept", "watch"]
+Kind = Literal["open", "player", "bot", "invite", "accept", "watch", "party"]
 
 
 @dataclass(frozen=True, slots=True)
 class Opening:
-    """`target` is the name of a player or a bot, an invite's code, or a fight's id."""
+    """`target` is the name of a player or a bot, a code, or a fight's id."""
 
     kind: Kind
     format: Format
@@ -40,12 +40,15 @@ class Opening:
             "invite": "invite a friend",
             "accept": "join a fight",
             "watch": "watch a fight",
+            "party": "join a party",
         }
         return wishes.get(self.kind, f"fight {self.target}")
 
     async def send(self, client: Client) -> bool:
         if self.kind == "accept":
             return await client.accept(self.target)
+        if self.kind == "party":
+            return await client.join_party(self.target)
         if self.kind == "watch":
             return await client.watch(self.target)
         return await client.challenge(

@@ -103,6 +103,8 @@ def round_outcome(fight: FightView, round_: Round) -> str:
 
 def result(fight: FightView, ended: FightEnded) -> str:
     """With the player's score first, or for a spectator the winner's."""
+    if ended.stopped and fight.contest:
+        return f"Called off at {score(fight)}"
     if ended.reason == "abandoned":
         return f"Abandoned at {score(fight)}"
     if ended.winner is None:

@@ -35,6 +35,8 @@ def read_transcript(data: bytes) -> Transcript:
 
 
 def how_it_ended(transcript: Transcript) -> str:
+    if transcript.stopped and transcript.contest:
+        return "called off"
     if transcript.winner is None or transcript.reason not in ("resigned", "timeout"):
         return transcript.reason or "still live"
     loser = _name(transcript, other(transcript.winner))
@@ -83,7 +85,7 @@ def _round_fault(
 def _result_fault(transcript: Transcript, verdict: Verdict | None) -> str | None:
     reason, winner = transcript.reason, _name(transcript, transcript.winner)
     if transcript.stopped and not _may_be_stopped(transcript):
-        return "it is given as stopped, but nobody left a bot"
+        return "it is given as stopped, but nobody left a bot or called off a contest"
     if reason is None:
         return None if transcript.winner is None else f"{winner} has won a fight that is not over"
     if verdict:
@@ -100,6 +102,8 @@ def _result_fault(transcript: Transcript, verdict: Verdict | None) -> str | None
 def _may_be_stopped(transcript: Transcript) -> bool:
     if transcript.winner is None or transcript.reason not in ("resigned", "timeout"):
         return False
+    if transcript.contest:
+        return transcript.reason == "resigned"
     # A deleted player may have been a program.
     stayed = transcript.fighters[transcript.winner]
     return stayed.bot or stayed.id is None

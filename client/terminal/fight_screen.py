@@ -15,18 +15,20 @@ from ...game.protocol import messages
 from ...game.protocol.requests import Emote
 from ...game.rules import Move, Seat
 from ...game.scoring import FixedRounds
-from .. import wording
+from .. import party_wording, wording
 from ..fight_view import FightView
 from ..notices import Disconnected, Event, RoundRestarted
+from ..party_view import PartyView
 from .dialogs import Confirm
 from .early_throws import EarlyThrows
 from .hands import draw_hand
+from .party_screen import PartyScreen, withdraw_and_quit
 from .plot import draw_plot
 from .state import GameState
-from .widgets import Drawing, GameScreen, styled
+from .widgets import HURRY_SECONDS, Drawing, GameScreen, styled
 
 EMOTE_SECONDS = 4
-HURRY_SECONDS = 5
+RESULT_SECONDS = 2.5
 SEAL_WAIT_SECONDS = 0.5
 
 _CHECKS = {
@@ -50,6 +52,7 @@ class FightScreen(GameScreen):
         ),
         Binding("escape", "resign", "Resign"),
         Binding("escape", "leave", "Lobby"),
+        Binding("escape", "back_to_party", "Party"),
         Binding("q", "quit_game", "Quit"),
     ]
 
@@ -66,6 +69,17 @@ class FightScreen(GameScreen):
     @property
     def _playing(self) -> bool:
         return self.fight is self.client.fight and not self.fight.result
+
+    @property
+    def party(self) -> PartyView | None:
+        """Where the player goes next, if this is a contest's fight of theirs."""
+        if not self.fight.contest or self.fight is not self.client.fight:
+            return None
+        parties = self.client.parties.values()
+        own = (
+            each for each in parties if each.status and each.status.contest == self.fight.contest
+        )
+        return self.client.contesting or next(own, None)
 
     @property
     def _person_waiting(self) -> str | None:
@@ -99,6 +113,8 @@ class FightScreen(GameScreen):
             case RoundRestarted():
                 self._restarted = event.round
                 self._drop_early_throws()
+            case messages.FightEnded() if self.fight.contest:
+                self.set_timer(RESULT_SECONDS, self.action_back_to_party)
             case messages.Emoted():
                 until = asyncio.get_running_loop().time() + EMOTE_SECONDS
                 self._emotes[event.seat] = event.emote, until
@@ -121,8 +137,9 @@ class FightScreen(GameScreen):
         return {
             "throw": self._playing,
             "resign": self._playing,
-            "leave": not self._playing,
-            "rematch": mine and not self._playing,
+            "leave": not self._playing and not self.party,
+            "back_to_party": not self._playing and self.party is not None,
+            "rematch": mine and not self._playing and not self.fight.contest,
             "watch_rematch": not mine and self.fight.rematch is not None,
             "leave_bot": self._person_waiting is not None,
             "emote": mine and self.state.place is not None,
@@ -167,7 +184,16 @@ class FightScreen(GameScreen):
         if self.fight is not self.client.fight:
             await self.client.unwatch(self.fight.id)
 
+    def action_back_to_party(self) -> None:
+        if self.is_active and self.party:
+            self.dismiss()
+            self.game.push_screen(PartyScreen(self.state, self.party))
+
     def action_quit_game(self) -> None:
+        if party := self.client.contesting:
+            withdraw_and_quit(self, party)
+            return
+
         async def resign_and_quit(_yes: bool) -> None:
             self._quitting = True
             if not await self._resign():
@@ -286,6 +312,8 @@ class FightScreen(GameScreen):
         if (held := self._early.held) and self._playing:
             more = f" and {len(held) - 1} more" if len(held) > 1 else ""
             return f"Next: {held[0]}{more}. Backspace takes back."
+        if (party := self.client.contesting) and not self._playing:
+            return party_wording.next_step(party, self.client.player)
         if self.fight.rematch and self.fight is not self.client.fight:
             return "They are having a rematch. Press A to watch."
         offer = None if self.state.hold else self.state.offer

@@ -22,6 +22,7 @@ from ..opening import Opening
 from .fight_screen import FightScreen
 from .keys import latin_key
 from .lobby_screen import LobbyScreen
+from .party_usher import PartyUsher
 from .state import GameState
 from .widgets import REACTION_SECONDS, GameScreen
 
@@ -60,6 +61,7 @@ class FullScreenGame(App[None]):
         self.state = state
         self.failure: ClientError | None = None
         self._opening = opening
+        self._usher = PartyUsher(self, state)
         self._notes = notes
         self._told: dict[str, float] = {}
         self._typed_at = 0.0
@@ -115,7 +117,8 @@ class FullScreenGame(App[None]):
             if self.state.place:
                 await client.watch_lobby()
             async for event in client:
-                await self._react(event)
+                if not await self._usher.follow(event):
+                    await self._react(event)
                 await self.state.follow(event)
                 for screen in self.screen_stack:
                     if isinstance(screen, GameScreen):
@@ -130,7 +133,9 @@ class FullScreenGame(App[None]):
         match event:
             case messages.Welcome():
                 opening, self._opening = self._opening, None
-                if opening and event.fight:
+                if opening and opening.kind == "party":
+                    await self._usher.join(opening.target)
+                elif opening and event.fight:
                     self._tell(wording.ALREADY_FIGHTING)
                 elif opening:
                     await self.state.errands.run(opening.wish, opening.send(client))

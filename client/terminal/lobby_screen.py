@@ -12,11 +12,13 @@ from textual.widgets import Footer
 
 from ...game.scoring import MAX_FIRST_TO, MAX_ROUNDS, FirstTo, FixedRounds, Format
 from ...game.text import printable
-from .. import wording
+from .. import party_wording, wording
 from ..address import parse_address, read_token
 from ..errors import ClientError
 from ..opening import Kind, Opening
+from ..party_view import PartyView
 from .dialogs import Ask, Confirm
+from .party_screen import PartyScreen
 from .report_screen import REPORT_KEYS, ReportScreen, draw_tabs
 from .reports import ReportName
 from .state import GameState
@@ -155,6 +157,7 @@ class LobbyScreen(GameScreen):
 
     async def _open(self, kind: Kind, target: str = "") -> None:
         opening = Opening(kind, self.state.format, target)
+        self.state.awaiting_party = kind == "party"
         await self.request(opening.wish, opening.send(self.client))
 
     async def _invite(self) -> None:
@@ -168,7 +171,7 @@ class LobbyScreen(GameScreen):
         await self._open("invite")
 
     async def _ask_for_link(self) -> None:
-        self.ask(Ask("An invite's code, or any link from this lobby"), self._follow_link)
+        self.ask(Ask("A code, or any link from this lobby"), self._follow_link)
 
     async def _follow_link(self, text: str) -> None:
         try:
@@ -182,8 +185,17 @@ class LobbyScreen(GameScreen):
             self.game.exit()
         elif link and link.fight:
             await self._open("watch", link.fight)
+        elif link and link.invite:
+            await self._open("accept", link.invite)
+        elif link and link.party:
+            await self._open("party", link.party)
         else:
-            await self._open("accept", (link and link.invite) or text)
+            self.state.typed_code = text
+            await self._open("accept", text)
+
+    async def _visit(self, party: PartyView) -> None:
+        if self.is_active:
+            self.game.push_screen(PartyScreen(self.state, party))
 
     def _own_addresses(self) -> set[str]:
         return {self.state.api.address.server, parse_address(self.state.link).server}
@@ -202,6 +214,15 @@ class LobbyScreen(GameScreen):
                 )
                 for offer in state.incoming.values()
             ),
+            *(
+                MenuItem(
+                    party.code,
+                    styled(party_wording.name(party), "$accent"),
+                    party_wording.next_step(party, me),
+                    partial(self._visit, party),
+                )
+                for party in self.client.parties.values()
+            ),
             MenuItem(
                 "open",
                 Content("Fight anyone"),
@@ -217,7 +238,7 @@ class LobbyScreen(GameScreen):
             MenuItem(
                 "code",
                 Content("Enter a code or link"),
-                "Join an invite, watch a fight, or sign in as yourself from another device.",
+                "Join an invite or a party, watch a fight, or sign in from another device.",
                 self._ask_for_link,
             ),
             *(

@@ -1,4 +1,4 @@
-"""One fight in lines of text, for screen readers and scripts."""
+"""One fight, or a party, in lines of text, for screen readers and scripts."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -10,14 +10,18 @@ from ..client import Client
 from ..fight_view import FightView
 from ..notices import Disconnected, Event, RoundRestarted, SealMismatch
 from ..opening import Opening, Search
+from ..party_guest import PartyGuest
 from .keys import latin_key
 
 _MOVES = {word: move for move in Move for word in (move.value, move[0])}
 _LEAVE = ("quit", "resign")
 _HOW = "Type rock, paper or scissors (r, p or s), or quit."
+_HOW_TO_WITHDRAW = "To leave a contest, type withdraw. To leave the game too, type quit."
 
 
 class PlainGame:
+    """`typed` says that the lines come from a keyboard, and not from a script."""
+
     def __init__(
         self,
         client: Client,
@@ -26,31 +30,37 @@ class PlainGame:
         say: Callable[[str], None],
         *,
         online: bool,
+        typed: bool = False,
     ) -> None:
         self._client = client
-        self._search = Search(client, opening)
+        self._search = None if opening.kind == "party" else Search(client, opening)
+        self._guest = PartyGuest(client, opening, say)
+        self._in_party = False
+        self._quitting = False
         self._read = read
         self._say = say
         self._online = online
+        self._typed = typed
         self._delayed = False
         self._fight: FightView | None = None
         self._welcome: messages.Welcome | None = None
 
     async def run(self) -> None:
-        """Returns once the result is said."""
+        """Returns once the result is said or, at a party, when there is no more to play."""
         event = asyncio.ensure_future(anext(self._client))
         line: asyncio.Future[str | None] | None = None
         try:
-            while not (self._fight and self._fight.result):
-                wanted = self._fight is not None and self._fight.can_throw
-                if wanted and line is None:
+            while event.done() or not self._is_over(line):
+                if line is None and (self._can_throw or self._in_party):
                     line = asyncio.ensure_future(self._read())
-                awaited = [event, line] if wanted and line else [event]
+                awaited = [event, line] if line and self._is_due(line) else [event]
                 await asyncio.wait(awaited, return_when=asyncio.FIRST_COMPLETED)
                 if event.done():
                     await self._follow(event.result())
                     event = asyncio.ensure_future(anext(self._client))
-                elif line and await self._obey(line.result()):
+                elif not line or not self._is_due(line):
+                    continue
+                elif await self._obey(line.result()):
                     line = None
                 else:
                     await asyncio.wait([event])
@@ -58,25 +68,80 @@ class PlainGame:
             event.cancel()
             if line:
                 line.cancel()
-        self._say_result(self._fight, self._fight.result)
+
+    @property
+    def _can_throw(self) -> bool:
+        game = self._client.showdown or self._fight
+        return game is not None and game.can_throw
+
+    @property
+    def _is_searching(self) -> bool:
+        return not (self._in_party or self._client.contesting)
+
+    def _is_due(self, line: asyncio.Future[str | None]) -> bool:
+        """A move, or the end of input, waits for its round. At a party other words don't."""
+        if self._can_throw or not self._in_party:
+            return self._can_throw
+        if not line.done():
+            return True
+        text = line.result()
+        # A stray move between fights would keep a later "quit" from being read.
+        stray = self._typed and not (self._fight and not self._fight.result)
+        return stray or (text is not None and latin_key(text) not in _MOVES)
+
+    def _is_over(self, line: asyncio.Future[str | None] | None) -> bool:
+        guest = self._guest
+        if self._quitting:
+            return True
+        if guest.has_more_to_tell or (self._fight and not self._fight.result):
+            return False
+        if self._search:
+            return self._in_party or self._fight is not None
+        input_ended = line is not None and line.done() and line.result() is None
+        return guest.party_is_over or (input_ended and guest.contests_played > 0)
 
     async def _obey(self, line: str | None) -> bool:
         """Returns whether the line is used up. One that isn't is tried again after an event."""
-        if line is None or line.lower() in _LEAVE:
-            await self._client.resign()
-            return False
+        word = "quit" if line is None else line.lower()
+        if self._in_party and word in ("quit", "withdraw"):
+            return await self._withdraw(quitting=word == "quit")
+        if word == "resign" and not (self._fight and not self._fight.result):
+            self._say(f"You are in no fight. {_HOW_TO_WITHDRAW}")
+            return True
+        if line is None or word in _LEAVE:
+            return await self._client.resign() and self._in_party
         if move := _MOVES.get(latin_key(line)):
-            return await self._client.throw(move)
+            if self._can_throw:
+                return await self._client.throw(move)
+            self._say("No round is open, so that move was not thrown.")
+            return True
         self._say(f'"{line[:40]}" is not a move. {_HOW}')
         return True
 
+    async def _withdraw(self, *, quitting: bool) -> bool:
+        client, party = self._client, self._client.contesting
+        if party and not await client.withdraw(party.code):
+            self._say("Not connected, so you have not withdrawn.")
+        elif party and quitting:
+            self._say("You have withdrawn.")
+        elif quitting and self._fight and not self._fight.result:
+            await client.resign()
+        elif not party and not quitting:
+            self._say("You are in no contest.")
+        self._quitting = quitting
+        return True
+
     async def _follow(self, event: Event) -> None:
+        await self._guest.follow(event)
+        if self._guest.party and not self._in_party:
+            self._in_party = True
+            self._say(_HOW_TO_WITHDRAW)
         match event:
             case messages.Welcome():
                 await self._arrive(event)
             case Disconnected():
                 self._say(wording.RECONNECTING)
-            case messages.FightJoined() if not self._fight:
+            case messages.FightJoined() if not self._fight or self._is_next_fight(event):
                 self._fight = self._client.fights[event.fight]
                 self._say(wording.matchup(self._fight))
                 if event.history:
@@ -85,7 +150,15 @@ class PlainGame:
                     self._say(_HOW)
             case messages.FightJoined() if self._fight and event.fight == self._fight.id:
                 self._say(f"Rounds so far: {len(event.history)}. {_score(self._fight)}")
-            case messages.Error(request="throw"):
+            case messages.ShowdownRound() if self._can_throw:
+                if event.round == 1:
+                    self._say(_HOW)
+                self._say(_your_move(event.round, event.seconds_left))
+            case RoundRestarted() if self._client.showdown:
+                self._say(wording.restarted(event.round))
+            case messages.FightEnded() if fight := self._client.fights.get(event.fight):
+                self._say_result(fight, event)
+            case messages.Error(request="throw" | "withdraw"):
                 self._say(event.message)
             case messages.Delayed() if not self._delayed:
                 self._say(wording.DELAYED)
@@ -99,12 +172,15 @@ class PlainGame:
         if self._fight:
             if getattr(event, "fight", None) == self._fight.id:
                 self._narrate(self._fight, event)
-        elif news := await self._search.follow(event):
+        elif self._search and self._is_searching and (news := await self._search.follow(event)):
             if isinstance(event, messages.ChallengeOpened) and event.link:
                 self._say(f"Give your friend this link: {event.link}")
                 if self._welcome and self._welcome.local_only:
                     self._say(wording.LOCAL_ONLY)
             self._say(news)
+
+    def _is_next_fight(self, joined: messages.FightJoined) -> bool:
+        return joined.contest is not None and self._fight is not self._client.fight
 
     async def _arrive(self, welcome: messages.Welcome) -> None:
         if self._welcome:
@@ -112,16 +188,15 @@ class PlainGame:
         elif welcome.fight:
             self._say(wording.ALREADY_FIGHTING)
         self._welcome = welcome
-        if not welcome.fight and not self._fight:
+        if self._search and not (welcome.fight or self._fight or self._in_party):
             await self._search.start()
 
     def _narrate(self, fight: FightView, event: Event) -> None:
         match event:
             case messages.RoundStarted(seconds_left=seconds) if fight.can_throw:
-                clock = "" if seconds is None else f" You have {seconds:.0f} seconds."
                 if wording.missed_last_round(fight):
                     self._say(wording.MISSED)
-                self._say(f"Round {fight.round}. Your move?{clock}")
+                self._say(_your_move(fight.round, seconds))
             case messages.Revealed():
                 last = fight.history[-1]
                 throws = (
@@ -153,6 +228,11 @@ class PlainGame:
         for line in wording.aftermath(fight, ended):
             self._say(line)
         self._say(wording.result(fight, ended))
+
+
+def _your_move(number: int, seconds: float | None) -> str:
+    clock = "" if seconds is None else f" You have {seconds:.0f} seconds."
+    return f"Round {number}. Your move?{clock}"
 
 
 def _score(fight: FightView) -> str:

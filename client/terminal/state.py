@@ -55,6 +55,9 @@ class GameState:
         self.tell: Callable[[str], None] = print
         self.errands = Errands(client, lambda news: self.tell(news))
         self.remember = True
+        # A code that was tried as an invite's, and may yet be a party's.
+        self.typed_code: str | None = None
+        self.awaiting_party = False
         self.link = ""
         self.local_only = False
         self.lobby: messages.Lobby | None = None

@@ -19,6 +19,7 @@ Answer = TypeVar("Answer")
 
 # A press this soon after a change was aimed at what was there before.
 REACTION_SECONDS = 0.5
+HURRY_SECONDS = 5
 
 
 def styled(text: object, style: str = "") -> Content:

@@ -154,3 +154,9 @@ def test_a_fight_is_checked_by_its_link_behind_a_password(server, run, monkeypat
         refused = run("verify", *arguments)
         assert (refused.returncode, len(refused.errors)) == (2, 1)
         assert cause in refused.errors[0]
+
+
+def test_a_contests_fight_between_people_can_be_called_off(fight):
+    fight |= {"format": {"first_to": 9}, "contest": "C", "winner": 1, "stopped": True}
+    assert fault_in(fight | {"reason": "resigned"}) is None
+    assert "given as stopped" in fault_in(fight | {"reason": "timeout"})
