@@ -31,6 +31,7 @@ class Contest(ABC):
         self._feed = feed
         self._entrants = {*record.entrants}
         self._held: set[str] = set()
+        self._in_at_the_end: set[str] = set()
         self._open = not record.finished
         self._countdown: Timer | None = None
         self._news = asyncio.Event()
@@ -56,6 +57,7 @@ class Contest(ABC):
     def release_all(self) -> None:
         """It is over: nothing changes the record from now on."""
         self._open = False
+        self._in_at_the_end = {*self._held}
         for player in sorted(self._held):
             self._release(player)
 
@@ -103,7 +105,7 @@ class Contest(ABC):
             self._grounds.online.tell(player, self.status_of(player))
 
     def status_of(self, player: str) -> ContestStatus:
-        status = "waiting" if self.holds(player) else "out"
+        status = "waiting" if self.holds(player) or player in self._in_at_the_end else "out"
         if self.record.finished:
             status = "over"
         elif player in self.record.withdrawn:

@@ -220,3 +220,16 @@ async def test_results_are_a_spreadsheet_in_which_names_stay_text(lobby):
     rows = [*csv.DictReader(sheet.splitlines())]
     assert {row["name"] for row in rows} == {"'=1+1", "P1"}
     assert [(row["place"], row["points"]) for row in rows] == [("1", "1"), ("2", "0")]
+
+
+@pytest.mark.parametrize("kind", ["knockout", "league"])
+async def test_the_winner_of_the_last_fight_is_never_told_that_they_are_out(lobby, kind):
+    _, _, (ann, bob) = await start(lobby, 2, kind, first_to=1)
+    fight = (await ann.expect("round_started"))["fight"]
+    await ann.send("throw", fight=fight, round=1, move="paper")
+    await bob.send("throw", fight=fight, round=1, move="rock")
+    statuses = []
+    while (message := await ann.next())["type"] != "contest_ended":
+        statuses.append(message.get("status"))
+    assert "over" in statuses
+    assert "out" not in statuses
