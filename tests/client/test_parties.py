@@ -273,3 +273,13 @@ async def test_a_typed_code_joins_and_a_member_in_the_lobby_is_fetched(server, h
         await host.close_party(host.party.code)
         await ann.is_told("The party has closed.")
         await ann.sees("Live fights")
+
+
+async def test_quitting_the_game_in_a_contest_withdraws(server, host):
+    async with terminal(server.url, Opening("party", m.FirstTo(1), host.party.code)) as ann:
+        await ann.sees("Members")
+        await begin(host, "league", pause=600)
+        await ann.sees("you fight Hal in")
+        await ann.press("q", "y")
+        await ann.quits()
+    assert await play_out(host, "rock") == 1
