@@ -2,7 +2,8 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
 from ...game.contests import league, standings
 from ...game.contests.record import ContestRecord
@@ -117,12 +118,11 @@ class Contest(ABC):
 
     def shown(self) -> ShownContest:
         record, rules = self.record, self.record.rules
-        rows = placings(record, self._grounds.names)
         return ShownContest(
             *(self.id, rules.kind, rules.goal, rules.first_to, record.finished, record.called_off),
-            entrants=len(rows),
+            entrants=len(record.entrants),
             still_in=len(standings.still_in(record)),
-            standings=rows[:MAX_PLACINGS],
+            standings=[*islice(placings(record, self._grounds.names), MAX_PLACINGS)],
             chosen=self._grounds.named(standings.chosen(record)[:MAX_CHOSEN]),
             stage=self._stage,
             starts_in=self._starts_in,
@@ -183,19 +183,18 @@ class Contest(ABC):
         stored.add_done_callback(lambda _: self.tell_status([player]))
 
 
-def placings(record: ContestRecord, names: Mapping[str, PlayerInfo]) -> list[Placing]:
+def placings(record: ContestRecord, names: Mapping[str, PlayerInfo]) -> Iterator[Placing]:
     """Best first. While a showdown looks for a loser, those still in come first all the same."""
     left, final = {*standings.still_in(record)}, standings.is_played_out(record)
     points = league.points(record) if record.rules.kind == "league" else None
-    rows = [
-        Placing(
+    ranks = standings.ranks(record)
+    worst_first = record.rules.goal == "loser" and not record.finished
+    for player in reversed(ranks) if worst_first else ranks:
+        yield Placing(
             names[player],
-            place=rank if final else None,
-            rank=rank,
+            place=ranks[player] if final else None,
+            rank=ranks[player],
             points=None if points is None else points[player],
             still_in=player in left,
             withdrawn=player in record.withdrawn,
         )
-        for player, rank in standings.ranks(record).items()
-    ]
-    return rows[::-1] if record.rules.goal == "loser" and not record.finished else rows

@@ -11,7 +11,8 @@ from .grounds import Grounds
 _GAP_SECONDS = 0.4
 # The more members there are, the less often each hears. Big screens always hear at once.
 MEMBERS_A_SECOND = 200
-_MEMBERS_AT_A_STRETCH = 50
+_MEMBERS_AT_A_STRETCH = 20
+_REST_SECONDS = 0.015
 _CHEER_BURST_SECONDS = 2
 _LEAST_AUDIENCE = 20
 
@@ -51,15 +52,15 @@ class PartyFeed:
         if heard := self._cheers_paid_until < now + _CHEER_BURST_SECONDS:
             cost = max(len(self._members), _LEAST_AUDIENCE) / MEMBERS_A_SECOND
             self._cheers_paid_until = max(self._cheers_paid_until, now) + cost
-            self.tell_all(cheered)
+            self._tell_screens(data := encode(cheered))
+            self._grounds.tasks.start(self._trickle(data))
         return heard
 
     def tell_all(self, message: Message) -> None:
         data = encode(message)
         for player in self._members:
             self._send(player, data)
-        for screen in self.screens:
-            screen.send(data)
+        self._tell_screens(data)
 
     @property
     def _is_live(self) -> bool:
@@ -84,18 +85,25 @@ class PartyFeed:
         await self._grounds.store.settled()
         if is_news and data != self._shown:
             self._members_behind = True
-            for screen in self.screens:
-                screen.send(data)
+            self._tell_screens(data)
         self._shown = data
         now = self._grounds.clock.time()
         if self._members_behind and (urgent or now >= self._members_due):
             self._members_behind = False
             self._members_due = now + len(self._members) / MEMBERS_A_SECOND
-            for count, player in enumerate([*self._members], 1):
-                if player in self._members:
-                    self._send(player, data)
-                if count % _MEMBERS_AT_A_STRETCH == 0:
-                    await asyncio.sleep(0.005)
+            await self._trickle(data)
+
+    async def _trickle(self, data: bytes) -> None:
+        """A few members at a time, so that no reveal waits behind a thousand writes."""
+        for count, player in enumerate([*self._members], 1):
+            if player in self._members:
+                self._send(player, data)
+            if count % _MEMBERS_AT_A_STRETCH == 0:
+                await asyncio.sleep(_REST_SECONDS)
+
+    def _tell_screens(self, data: bytes) -> None:
+        for screen in self.screens:
+            screen.send(data)
 
     def _send(self, player: str, data: bytes) -> None:
         for connection in self._grounds.online.connections(player):

@@ -29,7 +29,7 @@ def as_json(contest: str, record: ContestRecord, names: Mapping[str, PlayerInfo]
         "goal": record.rules.goal,
         "finished": record.finished,
         "called_off": record.called_off,
-        "standings": placings(record, names),
+        "standings": [*placings(record, names)],
         "fights": fights,
         "rounds": [reveal(contest, record, at + 1) for at in range(len(record.rounds))],
     }
