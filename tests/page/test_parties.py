@@ -216,6 +216,17 @@ async def test_the_big_screen_is_no_player_and_follows_a_knockout_across_a_resta
     assert "hello" not in {each["type"] for each in screen.network.sent}
 
 
+async def test_a_tab_turns_from_player_to_screen_and_back(visit):
+    ann = await visit("Ann")
+    code = await host_party(ann)
+    ann.go("screen/AAAAAAAAAA")
+    await ann.sees("No party to show", "No party has that code")
+    ann.go(f"screen/{code}")
+    await ann.sees("1 player is in")
+    ann.go(f"party/{code}")
+    await ann.sees("Your party is open", "1 of 1 online")
+
+
 @pytest.mark.parametrize(("kind", "board"), [("league", "Table"), ("showdown", "3 of 3 still in")])
 async def test_a_private_lobbys_screen_asks_for_the_password(lobby, device, kind, board):
     await lobby.restart(password="sesame")
@@ -229,3 +240,19 @@ async def test_a_private_lobbys_screen_asks_for_the_password(lobby, device, kind
     await screen.sees(board)
     await play_out(*players)
     await screen.sees("· 3 players ·")
+
+
+async def test_with_no_countdown_each_round_of_a_showdown_takes_one_throw(lobby, visit):
+    ann, kofi = await visit("Ann"), await lobby.join("Kofi")
+    code = await open_party(kofi)
+    await join_party(ann, code)
+    await kofi.send("start_contest", party=code, kind="showdown", pause=0)
+    for number, move in enumerate(["Rock", "Rock", "Paper"], 1):
+        contest = (await kofi.expect("showdown_round", round=number))["contest"]
+        await kofi.send("throw", fight=contest, round=number, move="rock")
+        await ann.sees("Throw now!")
+        assert ann.texts(".moves:not(.locked)")
+        await ann.press(move)
+        await asyncio.sleep(0.1)
+        ann.act("press", move, True)  # the other half of a double tap
+    await ann.sees("You are the champion!")

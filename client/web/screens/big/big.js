@@ -6,7 +6,7 @@ import { contestLabel, gameName, verdictOf } from "../../state/party/commentary.
 import { sceneOf, screenedParty } from "../../state/party/scene.js";
 import { state } from "../../state/state.js";
 import { localOnlyWarning, qrCode } from "../../widgets/linkcard.js";
-import { loading, message } from "../../widgets/message.js";
+import { loading } from "../../widgets/message.js";
 import { button, hand, name, phrase, token } from "../../widgets/parts.js";
 import { cheerCloud, chip, spokenCode } from "../../widgets/party/contest.js";
 import { podium } from "../../widgets/party/podium.js";
@@ -17,9 +17,9 @@ import { contestBoard } from "./boards.js";
 /** @import {Party} from "../../state/party/party.js" */
 /** @import {PartyState, ShownContest} from "../../wire/protocol.js" */
 
-const MOST_ARRIVALS = 30;
+const MOST_ARRIVALS = 24;
 const PAST_SHOWN = 3;
-const SHORT_NAME = 12;
+const SHORT_NAME = 14;
 const CONFETTI = 36;
 
 /** What to type, for whoever can't scan. @param {Party} party */
@@ -95,10 +95,7 @@ const celebration = (contest) =>
     podium(contest),
   );
 
-function fillDisplay() {
-  document.documentElement.requestFullscreen().catch(() => {});
-  navigator.wakeLock?.request("screen").catch(() => {});
-}
+const fillDisplay = () => document.documentElement.requestFullscreen().catch(() => {});
 
 /** @param {Party} party @param {PartyState} shown @param {ReturnType<typeof sceneOf>} scene */
 function header(party, { contest, host, locked }, scene) {
@@ -124,13 +121,7 @@ function header(party, { contest, host, locked }, scene) {
 /** @returns {import("../../widgets/message.js").Screen} */
 export function bigScreen() {
   const party = screenedParty();
-  const { refusal } = state.account;
-  if (refusal) return { ...message(say("big.no_party"), refusal), look: "big" };
-  if (!party?.shown) {
-    const trouble =
-      state.line === "blocked" ? "line.blocked" : state.line === "lost" && "line.unreachable";
-    return { ...loading(say(trouble || "line.connecting")), look: "big" };
-  }
+  if (!party?.shown) return { ...loading(), look: "big" };
   const { shown, contest } = party;
   const scene = sceneOf(party);
   const body = h(

@@ -64,7 +64,7 @@ function league(contest) {
   const bouts = currentBouts(contest);
   return h(
     "div.league",
-    { class: entrants <= 8 ? "few" : entrants <= 12 && "some" },
+    { class: entrants <= 4 ? "few handful" : entrants <= 8 ? "few" : entrants <= 12 && "some" },
     h(
       "section",
       h(

@@ -34,7 +34,7 @@ export function gateScreen() {
   const afresh = button("primary", startAfresh, say("gate.afresh"));
   const retry = button("primary", wake, say("button.retry"));
   if (account.barrier === "password") return passwordScreen();
-  if (state.bigScreen) return null;
+  if (state.bigScreen && account.refusal) return message(say("gate.no_party"), account.refusal);
   // A sign-in link is a way past all the rest, once it is known whom it would replace.
   if (state.route.page === "carry" && (account.barrier || !stored.get("token"))) return null;
   switch (account.barrier) {
@@ -54,7 +54,7 @@ export function gateScreen() {
         afresh,
       );
   }
-  if (account.player) return null;
+  if (account.player || (state.bigScreen && state.parties.size)) return null;
   if (account.refusal) return message(say("line.refused"), account.refusal, retry);
   if (line === "blocked") return message(say("line.blocked"), say("line.blocked.why"), retry);
   if (line === "lost") return message(say("line.unreachable"), say("line.unreachable.why"), retry);

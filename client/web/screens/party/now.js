@@ -46,14 +46,15 @@ function faceOff({ own }) {
 /** The moves keep their place from round to round, so that a finger can wait over them. @param {Party} party */
 function showdown(party) {
   const { own, round, contest, revealed } = party;
-  if (contest?.kind !== "showdown" || contest.called_off) return null;
-  const isPlaying = party.running && party.isStillIn;
+  // A round may open before the party's state has told of its contest.
+  if (!round && (contest?.kind !== "showdown" || contest.called_off)) return null;
+  const isPlaying = round !== null || (party.running && party.isStillIn);
   return h(
     "div.showdown",
     isPlaying && moveRow(party.awaitsThrow, own?.move ?? round?.sent ?? null),
     revealed && moveCounts(party),
     revealed?.own && hint(say("showdown.own", { move: say(`thrown.${revealed.own}`) })),
-    party.running && hint(say("showdown.left", { count: contest.still_in })),
+    party.running && hint(say("showdown.left", { count: party.running.still_in })),
   );
 }
 

@@ -4,6 +4,7 @@
 import { announce } from "../../device/announcer.js";
 import { deadlineIn, isAhead } from "../../device/redraw.js";
 import { play } from "../../device/sound.js";
+import { keepAwake } from "../../device/wakelock.js";
 import { say } from "../../words/words.js";
 import { EMOTES } from "../commentary.js";
 import { call, notify, report } from "../notices.js";
@@ -24,6 +25,8 @@ export function follow() {
   const party = screenedParty();
   if (state.bigScreen) state.bigScreen.fight = party && finalOf(party);
   else if (state.online) escort();
+  // A phone that sleeps between two stages would lose the next on the clock.
+  keepAwake(party !== null || isUrgent());
 }
 
 /** Whether a dead connection must be noticed within seconds. */
@@ -68,7 +71,7 @@ const HANDLERS = {
   party_left({ party, reason }) {
     state.parties.delete(party);
     if (state.bigScreen) state.account.refusal = say("party.left.closed");
-    else notify(say(`party.left.${reason}`));
+    else (reason === "left" ? notify : report)(say(`party.left.${reason}`));
     if (isAt("party", party)) go("", { replace: true });
   },
 

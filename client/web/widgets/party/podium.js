@@ -5,6 +5,7 @@ import { avatar, icon, name } from "../parts.js";
 /** @import {PlayerInfo, ShownContest} from "../../wire/protocol.js" */
 
 const NAMES_A_STEP = 3;
+const SHORT_NAME = 9;
 
 /** @param {number} place @param {PlayerInfo[]} players @param {string | number} label */
 function step(place, players, label = place) {
@@ -14,7 +15,7 @@ function step(place, players, label = place) {
     { class: named.length > 1 && "shared" },
     label === 1 && h("span.crown", icon("party")),
     h("div.faces", named.map(avatar)),
-    named.map((who) => h("p", name(who))),
+    named.map((who) => h("p", { class: who.name.length > SHORT_NAME && "long" }, name(who))),
     players.length > named.length && h("p.more", say("podium.more")),
     h("b.block", label),
   );
