@@ -64,7 +64,8 @@ class Scoreboard:
         """Count a round, and return its winner."""
         winner = round_winner(moves)
         self.played += 1
-        self.score = self.score_after(winner)
+        if winner is not None:
+            self.score = self.score_after(winner)
         left, right = self._misses_in_a_row
         self._misses_in_a_row = (0 if moves[0] else left + 1, 0 if moves[1] else right + 1)
         return winner

@@ -72,7 +72,7 @@ class Server:
             partying,
             Fighting(online, roll, fights, parties, limits),
             Watching(roll, self.listing, fights, limits),
-            QrCodes(),
+            QrCodes(limits),
         ]
         dispatcher = Dispatcher(features, accounts, limits)
 

@@ -208,7 +208,8 @@ class Fights:
         return live if live and live.shown else None
 
     def _seated(self, fight: str, player: str) -> tuple[LiveFight, Seat]:
-        if (live := self._shown(fight)) is None:
+        live = self._live.get(fight)
+        if live is None or not live.shown:
             raise RefusalError("not_found.fight_over")
         if (seat := live.seat_of(player)) is None:
             raise RefusalError("not_seated")

@@ -118,7 +118,8 @@ class LiveFight:
         current = len(moves) + 1
         if number == current:
             self.people[seat].throw(move)
-            self._pass_over_deserters()
+            if self._absences:
+                self._pass_over_deserters()
         elif not (0 < number == current - 1 and moves[-1][seat] is move):
             # That exception is a repeat which crossed its own reveal on the way.
             raise RefusalError("wrong_round", round=current)
@@ -136,7 +137,7 @@ class LiveFight:
 
     def close(self) -> None:
         self.shown = False
-        self.audience.release()
+        self.audience.close()
         for timer in self._absences.values():
             timer.cancel()
         # The loop holds this recorder. Letting go frees both without waiting for the collector.
@@ -163,7 +164,8 @@ class LiveFight:
         self._seals.clear()
         for person in self.people:
             person.open_round()
-        self._pass_over_deserters()
+        if self._absences:
+            self._pass_over_deserters()
         self.audience.tell(encode(revealed))
         if self.bot:
             self._react(self.bot, revealed)
@@ -193,6 +195,6 @@ class LiveFight:
 
     def _pass_over_deserters(self) -> None:
         """Only once the round waits for nobody else, since until then they could still return."""
-        if self._absences and all(person.deserted or person.move for person in self.people):
+        if all(person.deserted or person.move for person in self.people):
             for person in self.people:
                 person.miss()

@@ -7,8 +7,8 @@ from ...game.protocol.party_requests import WatchParty
 from ...game.protocol.requests import DrawQr, Hello, Ping, Request, Unwatch, Watch
 from ..errors import RefusalError
 from ..players.accounts import Accounts
+from . import prices
 from .limits import RateLimits
-from .prices import price_of
 from .session import Feature, Handlers, Pending, Session
 
 _FOR_ANYONE = (Hello, Ping, WatchParty)
@@ -32,7 +32,7 @@ class Dispatcher:
         signed_in = session.player and not self._accounts.is_leaving(session.player)
         if not (signed_in or kind in (_FOR_SCREENS if session.is_screen else _FOR_ANYONE)):
             raise RefusalError("hello_first")
-        if price := price_of(request):
+        if price := prices.REQUESTS[kind]:
             self._limits.charge(session.player, session.address, price)
         return self._handlers[kind](session, request)
 

@@ -35,12 +35,13 @@ class Fighting(Feature):
         }
 
     def _throw(self, session: Session, request: requests.Throw) -> None:
-        if showdown := self._parties.showdown(request.fight, session.player):
-            showdown.throw(session.player, request.round, request.move)
-        else:
-            self._fights.throw(request.fight, session.player, request.round, request.move)
-            if (now := self._roll.fight_of(session.player)) and now.bot:
-                self._limits.message_pace.count(session.address, prices.BOTS_MOVE)
+        player, now = session.player, self._roll.fight_of(session.player)
+        if now is None and (showdown := self._parties.showdown(request.fight, player)):
+            showdown.throw(player, request.round, request.move)
+            return
+        self._fights.throw(request.fight, player, request.round, request.move)
+        if now and now.bot:
+            self._limits.message_pace.count(session.address, prices.BOTS_MOVE)
 
     def _resign(self, session: Session, request: requests.Resign) -> None:
         self._fights.resign(request.fight, session.player)

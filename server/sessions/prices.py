@@ -4,11 +4,10 @@ A point is about 0.1 ms of the loop's time, or a kilobyte sent. A commit counts 
 """
 
 from ...game.protocol import party_requests, requests
-from ...game.protocol.requests import Request
 
 # What keeps a fight going is free, so that a neighbour at the same address can't price it out.
 # These are bounded by the pace at which sockets are read, and by limits for each player.
-_PRICES: dict[type, int] = {
+REQUESTS: dict[type, int] = {
     requests.Hello: 0,
     requests.Throw: 0,
     requests.Resign: 0,
@@ -28,7 +27,7 @@ _PRICES: dict[type, int] = {
     requests.Remember: 10,
     requests.Forget: 20,
     requests.DeleteAccount: 20,
-    requests.DrawQr: 10,  # and a point for each byte of its text
+    requests.DrawQr: 10,  # and its handler charges a point for each byte
     party_requests.OpenParty: 20,
     party_requests.JoinParty: 20,
     party_requests.LeaveParty: 10,
@@ -62,10 +61,3 @@ ROUTES = {
 }
 # A list of members, standings or fights costs more by its length.
 ROWS_A_POINT = 5
-
-
-def price_of(request: Request) -> int:
-    price = _PRICES[type(request)]
-    if isinstance(request, requests.DrawQr):
-        return price + len(request.text.encode())
-    return price

@@ -35,10 +35,10 @@ class Docker:
     # As in compose.yaml, on the smallest machine that the docs promise.
     _CONFINED = "--read-only --tmpfs /tmp --cap-drop ALL --cpus 1 --memory 512m"
 
-    def __init__(self):
+    def __init__(self, dockerfile):
         self._name = f"throwdown-test-{secrets.token_hex(4)}"
         self._volumes = []
-        output_of("docker", "build", "--tag", self._name, REPO)
+        output_of("docker", "build", "--file", dockerfile, "--tag", self._name, REPO)
         self.settings = json.loads(output_of("docker", "image", "inspect", self._name))[0]["Config"]
 
     def new_volume(self):
@@ -46,7 +46,9 @@ class Docker:
         return self._volumes[-1]
 
     def command(self, volume, arguments=(), port=None):
-        options = [*self._CONFINED.split(), "--volume", f"{volume}:/data"]
+        # An image that starts as root needs its privileges to give them up.
+        confined = self._CONFINED.split() if self.settings.get("User") else []
+        options = [*confined, "--volume", f"{volume}:/data"]
         if port:
             options += ["--name", self._name, "--publish", f"127.0.0.1:{port}:8765"]
         return ["docker", "run", "--rm", "--interactive", *options, self._name, *arguments]
@@ -66,7 +68,7 @@ class Docker:
 class Buildah:
     """A chroot on the host's network, so the server is told to stay on loopback."""
 
-    def __init__(self, folder):
+    def __init__(self, dockerfile, folder):
         buildah = require_program("buildah", how="start Docker, or apt-get install buildah")
         if os.geteuid():
             pytest.fail("Without Docker, the image test must run as root.")
@@ -82,7 +84,8 @@ class Buildah:
         # pip must trust what this machine trusts.
         trust = f"{ssl.get_default_verify_paths().cafile}:/etc/ssl/certs/ca-certificates.crt:ro"
         options = "--isolation chroot --pull-never --format docker --build-arg BASE=stand-in"
-        self._do("build", *options.split(), "--volume", trust, "--tag", "throwdown", REPO)
+        files = ("--volume", trust, "--file", dockerfile)
+        self._do("build", *options.split(), *files, "--tag", "throwdown", REPO)
         described = json.loads(self._do("inspect", "--type", "image", "throwdown"))
         self.settings = described["Docker"]["config"]
 

@@ -19,8 +19,12 @@ from throwdown.server.settings import Settings
 
 
 @pytest.fixture(scope="module")
-def engine(tmp_path_factory):
-    engine = Docker() if succeeds("docker", "info") else Buildah(tmp_path_factory.mktemp("buildah"))
+def engine(request, tmp_path_factory):
+    dockerfile = REPO / getattr(request, "param", "Dockerfile")
+    if succeeds("docker", "info"):
+        engine = Docker(dockerfile)
+    else:
+        engine = Buildah(dockerfile, tmp_path_factory.mktemp("buildah"))
     print(f"Built with {type(engine).__name__}.")
     yield engine
     engine.close()
@@ -140,6 +144,15 @@ def test_a_data_folder_of_another_users_is_named_with_its_fix(engine, tmp_path):
     assert failed.returncode == 1
     assert b"may not write to /data. Hand it over with `sudo chown 10001 /data`" in failed.stderr
     assert [*tmp_path.iterdir()] == []
+
+
+@pytest.mark.parametrize("engine", ["deploy/railway.Dockerfile"], indirect=True)
+async def test_railways_image_takes_over_a_volume_of_roots(engine, container, server, tmp_path):
+    (volume := tmp_path / "volume").mkdir()
+    async with container(volume):
+        assert server.get("healthz") == "ok\n"
+    assert (volume / "lobby.db").stat().st_uid == 10001
+    assert not engine.settings.get("Volumes")
 
 
 def compose_config(folder, dotenv):

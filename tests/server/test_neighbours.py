@@ -14,7 +14,7 @@ from throwdown.server.sessions import prices
 
 
 def test_every_request_has_a_price():
-    assert {*prices._PRICES} == {*get_args(Request)}
+    assert {*prices.REQUESTS} == {*get_args(Request)}
 
 
 async def test_looking_at_the_lobby_again_and_again_is_refused_before_it_draws_much(lobby):
