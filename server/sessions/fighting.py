@@ -36,7 +36,8 @@ class Fighting(Feature):
 
     def _throw(self, session: Session, request: requests.Throw) -> None:
         player, now = session.player, self._roll.fight_of(session.player)
-        if now is None and (showdown := self._parties.showdown(request.fight, player)):
+        # An entrant's fight with a bot may still be stopping as a showdown's first round opens.
+        if (now is None or now.bot) and (showdown := self._parties.showdown(request.fight, player)):
             showdown.throw(player, request.round, request.move)
             return
         self._fights.throw(request.fight, player, request.round, request.move)

@@ -233,3 +233,15 @@ async def test_the_winner_of_the_last_fight_is_never_told_that_they_are_out(lobb
         statuses.append(message.get("status"))
     assert "over" in statuses
     assert "out" not in statuses
+
+
+async def test_a_showdown_takes_a_throw_while_a_bot_fight_is_still_being_stopped(lobby):
+    ann, bob = await lobby.pair()
+    party = await open_party(ann, bob)
+    await challenge_bot(bob, "dice")
+    await settle()
+    bob.unread.clear()
+    lobby.latency = lambda: 0.05
+    await ann.send("start_contest", party=party, kind="showdown", pause=0)
+    await play_out(ann, bob)
+    assert not bob.count("error")
