@@ -98,9 +98,7 @@ class PartyGuest:
                     self._say(place)
                 self._wrap_up(party)
             case messages.ContestStatus() if party.running and event.status != "fighting":
-                # Without its countdown, it is about to be said again.
-                if event.status != "next" or event.starts_in is not None:
-                    self._say_next_step(party)
+                self._say_next_step(party)
             case messages.PartyState() if not party.running:
                 self._wrap_up(party)
             case _:

@@ -58,8 +58,6 @@ def next_step(party: PartyView, me: PlayerInfo) -> str:
 
 def _next_for_entrant(party: PartyView, status: ContestStatus) -> str:
     soon = f"in {math.ceil(party.starts_in)} s" if party.starts_in else "now"
-    if status.status == "next" and status.starts_in is None:
-        soon = "soon"
     if party.showdown:
         if status.status == "next":
             return f"Round {status.stage} starts {soon}."

@@ -73,7 +73,7 @@ class Contest(ABC):
     def enter(self, player: str) -> None:
         if self.holds(player):
             return
-        if not (self._open and self.takes_latecomers):
+        if not self.takes_latecomers:
             raise RefusalError("busy.too_late")
         if not self._grounds.roll.could_be_free(player):
             self._grounds.roll.require_free(player)
@@ -145,9 +145,11 @@ class Contest(ABC):
 
     async def _count_down(self, players: Iterable[str]) -> None:
         """Tell them what comes next, and wait out the pause. A call-off cuts it short."""
+        rung = False
 
         def ring() -> None:
-            self._countdown = None
+            nonlocal rung
+            rung = True
             self._news.set()
 
         timer = self._countdown = self._grounds.clock.call_later(self.record.rules.pause, ring)
@@ -155,7 +157,7 @@ class Contest(ABC):
             self._rank_all()
             self.tell_status(players)
             self._feed.touch()
-            while self._countdown and not self.record.called_off and len(self._held) > 1:
+            while not (rung or self.record.called_off) and len(self._held) > 1:
                 await self._next_news()
         finally:
             timer.cancel()

@@ -61,7 +61,7 @@ class ShowdownContest(Contest):
 
     def status_of(self, player: str) -> ContestStatus:
         status = super().status_of(player)
-        if self.holds(player):
+        if self.holds(player) and (player in self._seats or self._countdown):
             status.starts_in = self._starts_in
             status.status = "fighting" if player in self._seats else "next"
             status.move = self._seats[player].move if player in self._seats else None

@@ -46,15 +46,16 @@ class StagedContest(Contest):
             for bout in stage:
                 bout.fight = None if bout.done else new_id(self._grounds.chance)
             record.stages.append(stage)
-            self._slots = _slots_in(stage)
+            self._slots = {}  # nobody is told their part until it is stored
             await self._store.save(self.id, record, slots=range(len(stage)))
+            self._slots = _slots_in(stage)
 
     @property
     def takes_latecomers(self) -> bool:
         record = self.record
         begun = len(record.stages) - (self._countdown is not None)
         in_time = 2 * begun < stage_count(record) and len(record.entrants) < MAX_ENTRANTS
-        return league.is_swiss(record) and in_time and not (record.called_off or record.finished)
+        return league.is_swiss(record) and in_time and self._open and not record.called_off
 
     def call_off(self) -> None:
         super().call_off()
@@ -69,11 +70,11 @@ class StagedContest(Contest):
         status = super().status_of(player)
         if self.holds(player) and player in self._slots:
             bout = self._bouts[self._slots[player]]
-            status.starts_in = self._starts_in
-            if not bout.done:
-                status.status = "fighting" if self._fight_of(bout) else "next"
+            status.starts_in, fight = self._starts_in, self._fight_of(bout)
+            if not bout.done and (fight or self._countdown):
+                status.status = "fighting" if fight else "next"
                 status.opponent = self._grounds.names[bout.players[bout.players[0] == player]]
-            elif bout.fight is None:
+            elif bout.fight is None and bout.winner == player:
                 status.status = "bye"
         return status
 

@@ -235,6 +235,14 @@ async def test_the_winner_of_the_last_fight_is_never_told_that_they_are_out(lobb
     assert "out" not in statuses
 
 
+@pytest.mark.parametrize("kind", KINDS)
+async def test_whoever_is_told_that_they_are_next_is_told_when(lobby, kind):
+    _, _, players = await start(lobby, 5, kind)
+    await play_out(*players)
+    told = [each for player in players for each in player.seen if each.get("status") == "next"]
+    assert {each["starts_in"] for each in told} == {5}
+
+
 async def test_a_showdown_takes_a_throw_while_a_bot_fight_is_still_being_stopped(lobby):
     ann, bob = await lobby.pair()
     party = await open_party(ann, bob)
@@ -245,3 +253,17 @@ async def test_a_showdown_takes_a_throw_while_a_bot_fight_is_still_being_stopped
     await ann.send("start_contest", party=party, kind="showdown", pause=0)
     await play_out(ann, bob)
     assert not bob.count("error")
+
+
+async def test_joining_as_a_league_ends_early_is_not_refused(lobby):
+    party, _, players = await start(lobby, 9, "league")
+    late = await lobby.join()
+    await settle()
+    with lobby.locked():
+        for player in players:
+            await player.send("withdraw", party=party)
+        await settle()
+        await late.send("join_party", party=party)
+        await settle()
+    await late.expect("party_joined")
+    assert not late.count("error")
