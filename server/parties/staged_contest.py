@@ -38,6 +38,7 @@ class StagedContest(Contest):
         while True:
             if self._unstarted():
                 await self._count_down(self._slots)
+                self._take_back_byes()
                 self._start_fights()
             while any(not bout.done for bout in self._bouts):
                 await self._next_news()
@@ -119,6 +120,12 @@ class StagedContest(Contest):
                         kept.fight, kept.winner, kept.score, kept.reason, kept.stopped
                     )
                     self._settle(slot, ended, [each.moves for each in kept.history])
+
+    def _take_back_byes(self) -> None:
+        """From those who withdrew in the countdown, since nobody earns anything while out."""
+        for slot, bout in enumerate(self._bouts):
+            if bout.fight is None and bout.winner in self.record.withdrawn:
+                self._close_bout(slot, None)
 
     def _start_fights(self) -> None:
         record, rules = self.record, self.record.rules

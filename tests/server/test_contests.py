@@ -243,6 +243,18 @@ async def test_whoever_is_told_that_they_are_next_is_told_when(lobby, kind):
     assert {each["starts_in"] for each in told} == {5}
 
 
+@pytest.mark.parametrize("kind", ["knockout", "league"])
+async def test_a_bye_is_worth_nothing_to_someone_who_withdraws_before_its_stage(lobby, kind):
+    party, contest, players = await start(lobby, 7, kind)
+    await settle()
+    (rested,) = (tab for tab in players if any(each.get("status") == "bye" for each in tab.seen))
+    await rested.send("withdraw", party=party)
+    await play_out(*players)
+    rows = (await results(lobby, contest))["standings"]
+    (row,) = (each for each in rows if each["player"]["id"] == rested.id)
+    assert (row["place"], row["points"]) == ((4, None) if kind == "knockout" else (7, 0))
+
+
 async def test_a_showdown_takes_a_throw_while_a_bot_fight_is_still_being_stopped(lobby):
     ann, bob = await lobby.pair()
     party = await open_party(ann, bob)
