@@ -283,3 +283,26 @@ async def test_quitting_the_game_in_a_contest_withdraws(server, host):
         await ann.press("q", "y")
         await ann.quits()
     assert await play_out(host, "rock") == 1
+
+
+async def test_the_full_screen_game_enters_a_league_again_and_leaves_the_party(server, host, until):
+    async with contextlib.AsyncExitStack() as stack:
+        for _ in range(7):
+            other = await stack.enter_async_context(Client(server.url))
+            await other.join_party(host.party.code)
+            await until(other, m.PartyJoined)
+        opening = Opening("party", m.FirstTo(1), host.party.code)
+        ann = await stack.enter_async_context(terminal(server.url, opening))
+        await ann.sees("9 of 9 members")
+        await begin(host, "league", pause=600)
+        await ann.sees("Stage 1 of 6")
+        await ann.press("w", "y")
+        await ann.sees("You have withdrawn.", "Enter the league")
+        await ann.press("e")
+        await ann.sees("Stage 1 of 6")
+        await ann.press("l", "y")
+        await ann.is_told("You have left the party.")
+        await ann.sees("Live fights")
+        while (state := await until(host, m.PartyState)).size != 8 or not state.contest:
+            pass
+        assert state.contest.still_in == 8

@@ -279,3 +279,44 @@ async def test_joining_as_a_league_ends_early_is_not_refused(lobby):
         await settle()
     await late.expect("party_joined")
     assert not late.count("error")
+
+
+async def test_a_ban_while_the_server_is_down_is_a_withdrawal(lobby):
+    _, _, (ann, bob) = await start(lobby, 2, "knockout", pause=600)
+    await lobby.crash()
+    lobby.sql("UPDATE players SET banned = 1 WHERE id = ?", ann.id)
+    await lobby.start()
+    await asyncio.sleep(2)
+    bob = await lobby.join(token=bob.token)
+    assert (await bob.expect("contest_status", status="over"))["placing"]["place"] == 1
+    assert (await bob.expect("party_state"))["host"]["id"] == bob.id
+
+
+async def test_a_bot_fight_that_a_crash_left_live_is_stopped_for_the_contest(lobby):
+    ann, bob = await lobby.pair()
+    party = await open_party(ann, bob)
+    await challenge_bot(bob, "dice")
+    await settle()
+    bob.unread.clear()
+    lobby.latency = lambda: 0.05
+    await ann.send("start_contest", party=party, kind="knockout")
+    await ann.expect("contest_started")
+    await lobby.crash()
+    assert lobby.sql("SELECT reason FROM fights") == [(None,)]
+    await lobby.start()
+    await asyncio.sleep(2)
+    assert lobby.sql("SELECT outcome FROM results") == [("stopped",)]
+
+
+async def test_a_member_of_two_parties_is_in_one_contest_at_a_time(lobby):
+    first, _, (ann, bob) = await start(lobby, 2, "showdown", pause=600)
+    cat, dan = await lobby.join(), await lobby.join()
+    second = await open_party(cat, dan, bob)
+    await cat.send("start_contest", party=second, kind="knockout")
+    await bob.expect("contest_status", party=second, status="watching")
+    await play_out(cat, dan)
+    assert await bob.refused("challenge", bot="dice") == "busy"
+    await ann.send("close_party", party=first)
+    await bob.expect("party_left", party=first)
+    await cat.send("start_contest", party=second, kind="league")
+    await bob.expect("contest_status", party=second, status="next")
