@@ -140,11 +140,16 @@ class Contest(ABC):
     def _on_withdrawal(self, player: str) -> None: ...
 
     @property
+    def _is_decided(self) -> bool:
+        """Whether there is nothing left to throw for."""
+        return self.record.called_off or len(self._held) < 2
+
+    @property
     def _starts_in(self) -> float | None:
         return self._countdown and round(self._countdown.seconds_left, 1)
 
     async def _count_down(self, players: Iterable[str]) -> None:
-        """Tell them what comes next, and wait out the pause. A call-off cuts it short."""
+        """Tell them what comes next, and wait out the pause. An early end cuts it short."""
         rung = False
 
         def ring() -> None:
@@ -157,7 +162,7 @@ class Contest(ABC):
             self._rank_all()
             self.tell_status(players)
             self._feed.touch()
-            while not (rung or self.record.called_off) and len(self._held) > 1:
+            while not (rung or self._is_decided):
                 await self._next_news()
         finally:
             timer.cancel()

@@ -33,9 +33,9 @@ class ShowdownContest(Contest):
 
     async def play(self) -> None:
         try:
-            while not self._is_over:
+            while not self._is_decided:
                 await self._count_down(showdown.still_in(self.record))
-                if not self._is_over:
+                if not self._is_decided:
                     throws = await self._ask_everyone()
                     if not self.record.called_off:
                         await self._reveal(throws)
@@ -80,7 +80,7 @@ class ShowdownContest(Contest):
         return len(self.record.rounds) + (not self.record.finished)
 
     @property
-    def _is_over(self) -> bool:
+    def _is_decided(self) -> bool:
         return self.record.called_off or showdown.is_over(self.record)
 
     def _open_round(self) -> ShowdownRound:

@@ -320,3 +320,28 @@ async def test_a_member_of_two_parties_is_in_one_contest_at_a_time(lobby):
     await bob.expect("party_left", party=first)
     await cat.send("start_contest", party=second, kind="league")
     await bob.expect("contest_status", party=second, status="next")
+
+
+async def test_who_pays_is_settled_at_once_by_a_withdrawal_in_the_countdown(lobby):
+    party, _, (_, _, cat) = await start(lobby, 3, "showdown", goal="loser", pause=600)
+    began = lobby.now()
+    await cat.send("withdraw", party=party)
+    await cat.expect("contest_ended", place=3)
+    assert lobby.now() - began < 2
+
+
+async def test_a_contest_that_a_crash_found_in_a_closed_party_ends_and_frees_its_entrants(lobby):
+    party, contest, (ann, _) = await start(lobby, 2, "knockout", pause=0)
+    await ann.expect("round_started")
+    await settle()
+    lobby.latency = lambda: 0.05
+    await ann.send("close_party", party=party)
+    await ann.expect("party_left")
+    await lobby.crash()
+    assert lobby.sql("SELECT ended_at FROM contests") == [(None,)]
+    await lobby.start()
+    await asyncio.sleep(2)
+    ended = await results(lobby, contest)
+    assert (ended["finished"], ended["called_off"]) == (True, True)
+    assert lobby.sql("SELECT outcome FROM results") == [("stopped",)] * 2
+    await challenge_bot(await lobby.join(token=ann.token), "dice")
