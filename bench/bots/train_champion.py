@@ -1,12 +1,14 @@
 """Train the champion's mixer and its table of what most people do.
 
-Each generation plays the RoShamBo bots, and the mixer is then fitted to the latest games and to
-half of the recorded people. It is scored by its forecasts and by the bets made on them.
+Each generation plays the RoShamBo bots, new members of the league and the champions before it.
+The mixer is then fitted to all the games so far, and to half of the recorded people.
 """
 
 import argparse
 import asyncio
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from itertools import count
 from random import Random
 from statistics import fmean
 
@@ -14,27 +16,34 @@ from common import mean_and_error, net_wins, play, read_people
 
 # isort: split
 import numpy as np
+from fitting import Example, Weights, fit, pack, random_weights
+from league import member
 from open_spiel_bots import NAMES, RoshamboBot
 
 from throwdown.bots.base import INDEX
-from throwdown.bots.champion.bot import PAYOFFS, WEIGHTS, WEIGHTS_FILE, Champion
-from throwdown.bots.champion.mixer import CONVICTION, Mixer
-from throwdown.bots.champion.panel import FEATURES, Ballot, Panel
-from throwdown.bots.champion.predictors import PREDICTORS, Crowd
-from throwdown.bots.learning import Adam, Reals, save_weights, softmax
-from throwdown.game import Exchange
+from throwdown.bots.champion.bot import WEIGHTS, WEIGHTS_FILE, Champion
+from throwdown.bots.champion.panel import Panel
+from throwdown.bots.champion.predictors import Crowd
+from throwdown.bots.learning import Reals, save_weights
+from throwdown.game import Exchange, Fighter
 
-Weights = dict[str, Reals]
 Game = Sequence[Exchange]
-Example = tuple[Ballot, int]
 
-HIDDEN_UNITS, TRAITS = 32, 6
-# Matches against each opponent, by generation. The last two generations are kept: about 3 GB.
-GENERATIONS = (1, 2, 3, 3)
-EPOCHS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 2, 64, 0.007, 0.01
-# Softer than in play, where a bet all but ignores a small change of forecast.
-BOLDNESS = 6
-SEEDS = iter(range(10**9, 2 * 10**9))
+# By generation: laps of all the sparring partners, and rounds in a match. They take about 6 GB.
+GENERATIONS = ((1, 300), (1, 1000), (2, 1000), (3, 1000))
+LEAGUE_MATCHES = {
+    "leader": 12,
+    "historian": 3,
+    "poll": 5,
+    "bandit": 6,
+    "council": 14,
+    "specialist": 4,
+    "creature": 6,
+}
+LEARNING_RATE = 0.007
+# People's first rounds count for more, since most fights with people are short.
+OPENING_ROUNDS, OPENING_REPEATS = 30, 3
+SEEDS = count(10**9)
 
 
 def crowd_table(people: Sequence[Game]) -> Reals:
@@ -47,87 +56,75 @@ def crowd_table(people: Sequence[Game]) -> Reals:
     return 50 * counts / counts.sum(axis=1, keepdims=True)
 
 
-def random_weights(dice: np.random.Generator) -> Weights:
-    def draw(spread: float, *shape: int) -> Reals:
-        return dice.normal(0, spread, shape).astype(np.float32)
-
-    return {
-        "reading": draw(0.2, HIDDEN_UNITS, FEATURES),
-        "trait_reading": draw(0.3, HIDDEN_UNITS, TRAITS),
-        "traits": draw(0.1, TRAITS, len(PREDICTORS)),
-        "bias": draw(0, HIDDEN_UNITS, 1),
-        "rating": draw(0.05, 3, HIDDEN_UNITS),
-    }
+def examples_from(person: Game, remembered: int, crowd: Reals) -> list[Example]:
+    panel, examples = Panel(crowd), list[Example]()
+    for mine, theirs in person[:remembered]:
+        panel.recall(INDEX[theirs], INDEX[mine])
+    for mine, theirs in person[remembered:]:
+        examples.append(pack(panel.ballot(), INDEX[theirs]))
+        panel.learn(INDEX[theirs], INDEX[mine])
+    return examples
 
 
-def examples_from(games: Sequence[Game], crowd: Reals) -> Iterator[Example]:
-    for game in games:
-        panel = Panel(crowd)
-        for mine, theirs in game:
-            votes, features = panel.ballot()
-            yield Ballot(votes, features.astype(np.float16)), INDEX[theirs]
-            panel.learn(INDEX[theirs], INDEX[mine])
+def examples_from_people(people: Sequence[Game], crowd: Reals, dice: Random) -> Iterator[Example]:
+    """Each as a newcomer, and briefly as one whose earlier rounds are remembered."""
+    for person in people:
+        examples = examples_from(person, 0, crowd)
+        yield from examples + examples[:OPENING_ROUNDS] * OPENING_REPEATS
+        remembered = dice.randrange(len(person))
+        yield from examples_from(person[: remembered + 2 * OPENING_ROUNDS], remembered, crowd)
 
 
-def gradients(weights: Weights, batch: Sequence[Example]) -> Weights:
-    """Of the forecast's cross-entropy, less the expected winnings of a bet on it."""
+class Pupil(Champion):
+    """Keeps each round's ballot as it plays, so that no panel has to vote twice."""
 
-    def before_softmax(shares: Reals, slope: Reals, axis: int | tuple[int, int] = 1) -> Reals:
-        return shares * (slope - (shares * slope).sum(axis=axis, keepdims=True))
+    def __init__(self, dice: Random, weights: Weights, examples: list[Example]) -> None:
+        super().__init__(dice, weights=weights)
+        self._examples = examples
 
-    votes = np.array([ballot.votes for ballot, _ in batch])
-    features = np.array([ballot.features for ballot, _ in batch], dtype=np.float32)
-    thrown = np.eye(3, dtype=np.float32)[[move for _, move in batch]]
-    chances, say, hidden = Mixer(weights).weigh(Ballot(votes, features))
-
-    mix = softmax(BOLDNESS * chances @ PAYOFFS.T)
-    d_chances = -BOLDNESS * before_softmax(mix, thrown @ PAYOFFS.T) @ PAYOFFS
-    d_support = (chances - thrown + before_softmax(chances, d_chances)) * CONVICTION / len(batch)
-    twisted = np.add.outer(range(3), range(3)) % 3
-    d_rating = before_softmax(say, d_support[:, twisted] @ votes, axis=(1, 2))
-    d_hidden = weights["rating"].T @ d_rating * (hidden > 0)
-    d_bias = d_hidden.sum(axis=0)
-    return {
-        "reading": (d_hidden @ features.mT).sum(axis=0),
-        "trait_reading": d_bias @ weights["traits"].T,
-        "traits": weights["trait_reading"].T @ d_bias,
-        "bias": d_bias.sum(axis=1, keepdims=True),
-        "rating": (d_rating @ hidden.mT).sum(axis=0),
-    }
+    def _learn(self, exchange: Exchange) -> None:
+        self._examples.append(pack(self._panel.ballot(), INDEX[exchange.theirs]))
+        super()._learn(exchange)
 
 
-def fit(weights: Weights, examples: Sequence[Example], dice: np.random.Generator) -> None:
-    optimisers = {name: Adam(values) for name, values in weights.items()}
-    order = np.concatenate([dice.permutation(len(examples)) for _ in range(EPOCHS)])
-    steps = len(order) // BATCH
-    for step in range(steps):
-        rate = LEARNING_RATE * min(1, (step + 1) / 30) * (1 - step / steps)
-        batch = [examples[index] for index in order[step * BATCH : (step + 1) * BATCH]]
-        for name, gradient in gradients(weights, batch).items():
-            optimisers[name].step(gradient, rate)
-            weights[name] *= 1 - rate * WEIGHT_DECAY
+def sparring_partners(roshambo: Sequence[str], elders: Sequence[Weights]) -> Iterator[Fighter]:
+    """One lap. Each is built only when its match is next, as the RoShamBo bots need."""
+    for name in roshambo:
+        yield RoshamboBot(name, next(SEEDS))
+    for kind, matches in LEAGUE_MATCHES.items():
+        for _ in range(matches):
+            yield member(kind, next(SEEDS))
+    for weights in elders[-2:]:
+        yield Champion(Random(next(SEEDS)), weights=weights)
 
 
-def play_laps(weights: Weights, opponents: Sequence[str], laps: int) -> list[Game]:
-    return [
-        asyncio.run(play(Champion(Random(seed), weights=weights), RoshamboBot(name, seed)))
-        for name, seed in zip([*opponents] * laps, SEEDS, strict=False)
-    ]
-
-
-def train(people: Sequence[Game], opponents: Sequence[str]) -> Weights:
-    dice = np.random.default_rng(0)
-    mixer, crowd = random_weights(dice), crowd_table(people)
-    from_people = list(examples_from(people, crowd))
-    fit(mixer, from_people, dice)
-    previous: list[Example] = []
-    for laps in GENERATIONS:
-        games = play_laps({**mixer, "crowd": crowd}, opponents, laps)
-        print(f"mean return {fmean(map(net_wins, games)):.1f}", flush=True)
-        latest = list(examples_from(games, crowd))
-        fit(mixer, latest + previous + from_people * min(laps, 2), dice)
-        previous = latest
+def train(people: Sequence[Game], roshambo: Sequence[str]) -> Weights:
+    dice, crowd = np.random.default_rng(0), crowd_table(people)
+    mixer = random_weights(dice)
+    from_people = list(examples_from_people(people, crowd, Random(0)))
+    fit(mixer, from_people, LEARNING_RATE, dice)
+    from_bots: list[Example] = []
+    elders: list[Weights] = []
+    for laps, rounds in GENERATIONS:
+        weights = deepcopy({**mixer, "crowd": crowd})
+        leads = [
+            net_wins(asyncio.run(play(Pupil(Random(next(SEEDS)), weights, from_bots), foe, rounds)))
+            for _ in range(laps)
+            for foe in sparring_partners(roshambo, elders)
+        ]
+        print(f"{len(leads)} matches of {rounds} rounds, mean lead {fmean(leads):.1f}", flush=True)
+        fit(mixer, from_bots + from_people * laps, LEARNING_RATE, dice)
+        elders.append(weights)
+    fit(mixer, from_bots + from_people * 3, LEARNING_RATE / 2, dice)
     return {**mixer, "crowd": crowd}
+
+
+def roshambo_return(weights: Weights, opponents: Sequence[str]) -> float:
+    matches = (
+        play(Champion(Random(seed), weights=weights), RoshamboBot(name, seed))
+        for name, seed in zip(opponents, SEEDS, strict=False)
+    )
+    return fmean(net_wins(asyncio.run(match)) for match in matches)
 
 
 def main() -> None:
@@ -146,7 +143,7 @@ def main() -> None:
         return
     known, strangers = NAMES[0::2], NAMES[1::2]
     for label, weights in (("never met them", train(people, known)), ("as shipped", WEIGHTS)):
-        returns = [fmean(map(net_wins, play_laps(weights, strangers, 1))) for _ in range(8)]
+        returns = [roshambo_return(weights, strangers) for _ in range(8)]
         print(f"return against {len(strangers)} opponents, {label}: {mean_and_error(returns, 1)}")
 
 

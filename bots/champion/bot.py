@@ -13,8 +13,7 @@ from ..base import INDEX, MOVES, Bot, Choice, gain
 from ..learning import Reals, load_weights, softmax
 from .bank import Bank
 from .mixer import Mixer
-from .panel import UNTWISTED, Panel
-from .predictors import PREDICTORS
+from .panel import PREDICTORS, SHADOWS, UNTWISTED, Panel
 
 # Written by bench/bots/train_champion.py.
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -22,6 +21,13 @@ WEIGHTS = load_weights(WEIGHTS_FILE)
 
 # By its own move, then the opponent's.
 PAYOFFS = np.array([[gain(mine, theirs) for theirs in MOVES] for mine in MOVES], dtype=np.float32)
+
+# By twist, then predictor.
+REASON_KEYS = [
+    "reason.champion." + ("own_habits" if of_itself else f"{clue}.twisted" if twist else clue)
+    for twist in range(3)
+    for clue, _, of_itself in PREDICTORS
+]
 
 
 class Bet(NamedTuple):
@@ -33,7 +39,7 @@ class Bet(NamedTuple):
 
 
 class Champion(Bot):
-    rounds_at_a_stretch = 5
+    rounds_at_a_stretch = 3
 
     def __init__(
         self, dice: Random, past: Sequence[Exchange] = (), weights: Mapping[str, Reals] = WEIGHTS
@@ -66,11 +72,12 @@ class Champion(Bot):
         # rebuild the same bank from the history.
         bet = self.next_bet()
         self._bank.settle(float(bet.mix @ PAYOFFS[:, INDEX[exchange.theirs]]) if bet else 0)
-        self._recall([exchange])
+        self._panel.learn(INDEX[exchange.theirs], INDEX[exchange.mine])
+        self._bet = None
 
     def _recall(self, rounds: Sequence[Exchange]) -> None:
         for mine, theirs in rounds:
-            self._panel.learn(INDEX[theirs], INDEX[mine])
+            self._panel.recall(INDEX[theirs], INDEX[mine])
         self._bet = None
 
     def _start_afresh(self) -> None:
@@ -82,11 +89,8 @@ class Champion(Bot):
         beaten, feared = (move - 1) % 3, (move + 1) % 3
         votes = self._panel.votes
         backing = bet.say * (votes[UNTWISTED[beaten]] - votes[UNTWISTED[feared]])
-        twist, strongest = divmod(int(backing.argmax()), len(PREDICTORS))
-        clue, of_itself = PREDICTORS[strongest]
-        if of_itself:
-            clue = "own_habits"
-        elif twist:
-            clue = f"{clue}.twisted"
+        # Against a plain habit the shadows only repeat a first-order clue, so that gets the credit.
+        if not self._panel.shadows_stand_out():
+            backing[:, SHADOWS] = -np.inf
         percent = round(100 * float(bet.chances[beaten]))
-        return say(f"reason.champion.{clue}", percent=percent, move=MOVES[beaten])
+        return say(REASON_KEYS[int(backing.argmax())], percent=percent, move=MOVES[beaten])

@@ -29,14 +29,16 @@ class Mixer:
     """
 
     def __init__(self, weights: Mapping[str, Reals]) -> None:
-        self._reading = weights["reading"]
-        self._bias = weights["trait_reading"] @ weights["traits"] + weights["bias"]
-        self._rating = weights["rating"]
+        self._weights = weights
 
     def weigh(self, ballot: Ballot) -> Forecast:
         """Works on one ballot, or on a stack of them."""
-        hidden = np.maximum(self._reading @ ballot.features + self._bias, 0)
-        say = softmax(self._rating @ hidden, axis=(-2, -1))
+        weights = self._weights
+        hidden = weights["reading"] @ ballot.features
+        hidden += weights["trait_reading"] @ weights["traits"]
+        hidden += (ballot.circumstances @ weights["circumstance_reading"])[..., None]
+        np.maximum(hidden, 0, out=hidden)
+        say = softmax(weights["rating"] @ hidden, axis=(-2, -1))
         by_twist_and_vote = say @ ballot.votes.mT
         support = by_twist_and_vote[..., _TWISTS, UNTWISTED].sum(axis=-1)
         return Forecast(softmax(CONVICTION * support), say, hidden)

@@ -5,25 +5,45 @@ from typing import NamedTuple
 import numpy as np
 
 from ..learning import Reals
-from .predictors import PREDICTORS, Crowd, Echoes, Habits
+from .predictors import FIRST_ORDER, Crowd, Echoes, Habits, Repeats
+from .regression import Regression
+from .shadows import Shadows
 
-# How much of a track record is left after a round: memories of 1 to about 300 rounds.
-_MEMORIES = np.array([0.0, 0.65, 0.87, 0.955, 0.987, 0.997], dtype=np.float32)[:, None, None]
-_RECORD_SCALE = np.sqrt(1 - _MEMORIES**2) / 2
+PREDICTORS = (*FIRST_ORDER, *Shadows.predictors)
+SHADOWS = slice(len(FIRST_ORDER), None)
+
+# How much of a track record is left after a round: memories of 1 to about 500 rounds. The first
+# six score a vote against the opponent's move. The rest score it against the champion's, as an
+# opponent who kept that predictor would.
+_MEMORIES = np.array([0, 0.65, 0.88, 0.96, 0.99, 0.998, 0, 0.7, 0.9, 0.98], dtype=np.float32)
+_ON_THEIRS, _ON_MINE = slice(6), slice(6, None)
+_KEPT = _MEMORIES[:, None, None]
+_RECORD_SCALE = np.sqrt(1 - _KEPT**2) / 2
+
 # Row `n`: the vote that came true when move `n` was thrown, under each of the three twists.
 UNTWISTED = np.array([[0, 2, 1], [1, 0, 2], [2, 1, 0]])
-FEATURES = 4 * len(_MEMORIES) + 4
+# The third twist is the negative of the other two together, so records and features leave it out.
+_TWO_UNTWISTED = UNTWISTED[:, :2].copy()
+_TWO_TWISTED = np.array([[0, 1, 2], [1, 2, 0]])
+
+FEATURES, CIRCUMSTANCES = 2 * len(_MEMORIES) + 9, 10
 
 
 class Ballot(NamedTuple):
-    """One column for each predictor.
+    """`votes` and `features` have a column for each predictor.
 
-    `votes` lean towards or away from each move. `features` are all that the mixer is told: they
-    say how good a vote is likely to be, and nothing of which move it is for.
+    A vote leans towards or away from each move. The rest is all that the mixer is told: it says
+    how good a vote is likely to be, and nothing of which move it is for.
     """
 
     votes: Reals
     features: Reals
+    circumstances: Reals
+
+
+def _best_twist(records: Reals) -> Reals:
+    plain, twisted = records[..., 0, :], records[..., 1, :]
+    return np.maximum(np.maximum(plain, twisted), -plain - twisted)
 
 
 class Panel:
@@ -33,34 +53,84 @@ class Panel:
     """
 
     def __init__(self, crowd_table: Reals) -> None:
-        self._families = (Habits(), Echoes(), Crowd(crowd_table))
-        self._records = np.zeros((len(_MEMORIES), 3, len(PREDICTORS)), dtype=np.float32)
+        self._families = (Echoes(), Repeats(), Habits(), Crowd(crowd_table))
+        self._shadows = Shadows()
+        self._regression = Regression(2 * len(PREDICTORS))
+        self._records = np.zeros((len(_MEMORIES), 2, len(PREDICTORS)), dtype=np.float32)
+        self._counts = np.zeros((3, len(PREDICTORS)), dtype=np.float32)
+        self._all_voted = False
+        self._last_result = 0
         self.rounds = 0
-        self._vote()
 
     def learn(self, theirs: int, mine: int) -> None:
-        self._records *= _MEMORIES
-        self._records += self.votes[UNTWISTED[theirs]]
-        self.rounds += 1
-        for family in self._families:
-            family.learn(theirs, mine)
+        """Take in a round of this fight."""
+        self._ask_everyone()
+        self._shadows.learn(theirs, mine)
+        self._regression.learn(self._twisted_votes(), theirs)
+        self._move_on(theirs, mine)
+
+    def recall(self, theirs: int, mine: int) -> None:
+        """Take in a round of an earlier fight. To keep that cheap, only the first order does."""
+        self._count()
         self._vote()
+        self._move_on(theirs, mine)
 
     def ballot(self) -> Ballot:
+        self._ask_everyone()
         records = self._records * _RECORD_SCALE
-        memories = len(_MEMORIES)
-        features = np.empty((FEATURES, len(PREDICTORS)), dtype=np.float32)
-        features[: 3 * memories] = records.reshape(3 * memories, -1)
-        features[3 * memories : -4] = records.max(axis=(1, 2))[:, None] / 2
-        features[-4] = np.log1p(self._evidence) / 2
-        features[-3] = 2 * self._lean / (self._evidence + 0.5)
-        features[-2] = np.log1p(self._lean)
-        features[-1] = 4 / np.sqrt(4 + self.rounds)
-        return Ballot(self.votes, features)
+        understudy = self._counts[:, -1]
+        agreed_with = np.array([understudy, self._regression.chances])[:, _TWO_TWISTED]
+        features = np.concatenate(
+            [
+                records.reshape(-1, len(PREDICTORS)),
+                agreed_with.reshape(-1, 3) @ self.votes,
+                15 * self._regression.weights.reshape(2, -1),
+                [
+                    np.log1p(self._evidence) / 2,
+                    np.log1p(self._lean),
+                    2 * self._lean / (self._evidence + 0.5),
+                ],
+            ]
+        )
+        circumstances = np.zeros(CIRCUMSTANCES, dtype=np.float32)
+        circumstances[self._last_result] = 1
+        circumstances[3] = 4 / (4 + self.rounds) ** 0.5
+        circumstances[4:] = _best_twist(records[_ON_THEIRS]).max(axis=1) / 2
+        return Ballot(self.votes, features, circumstances)
+
+    def shadows_stand_out(self) -> bool:
+        """Whether one has clearly beaten the whole first order, over a hundred rounds or so."""
+        best = _best_twist(self._records[4])
+        return bool(best[SHADOWS].max() > 1.1 * best[: len(FIRST_ORDER)].max())
+
+    def _ask_everyone(self) -> None:
+        if not self._all_voted:
+            self._count()
+            self._counts[:, SHADOWS] = self._shadows.vote(self._counts)
+            self._vote()
+            self._regression.forecast(self._twisted_votes())
+            self._all_voted = True
+
+    def _count(self) -> None:
+        counts = [family.counts() for family in self._families]
+        np.concatenate(counts, axis=1, out=self._counts[:, : len(FIRST_ORDER)])
+        self._counts[:, SHADOWS] = 0
 
     def _vote(self) -> None:
-        counts = np.concatenate([family.counts() for family in self._families], axis=1)
-        self._evidence = counts.sum(axis=0)
-        leaning = counts - self._evidence / 3
+        self._evidence = self._counts.sum(axis=0)
+        leaning = self._counts - self._evidence / 3
         self._lean = np.sqrt((leaning * leaning).sum(axis=0))
         self.votes = leaning / (self._lean + 0.01)
+
+    def _twisted_votes(self) -> Reals:
+        return self.votes.take(_TWO_UNTWISTED, axis=0).reshape(3, -1)
+
+    def _move_on(self, theirs: int, mine: int) -> None:
+        self._records *= _KEPT
+        self._records[_ON_THEIRS] += self.votes.take(_TWO_UNTWISTED[theirs], axis=0)
+        self._records[_ON_MINE] += self.votes.take(_TWO_UNTWISTED[mine], axis=0)
+        for family in self._families:
+            family.learn(theirs, mine)
+        self._all_voted = False
+        self._last_result = (mine - theirs) % 3
+        self.rounds += 1

@@ -1,18 +1,51 @@
 import re
+from collections import Counter
 from random import Random
 
 import numpy as np
 import pytest
 
-from support.rounds import gains_against, random_rounds, rounds
+from support.rounds import gains_against, rounds
 from throwdown.bots.base import MOVES, gain
-from throwdown.bots.champion.bot import PAYOFFS, Champion
-from throwdown.bots.champion.predictors import PREDICTORS, Echoes, Habits
+from throwdown.bots.champion.bot import PAYOFFS, REASON_KEYS, Champion
 from throwdown.bots.registry import build_bot
 from throwdown.game import Exchange
 from throwdown.game.sentences import ENGLISH
 
 BROKE = "had lost too many bets on you, so rolled the dice"
+
+
+class SecondGuesser:
+    """Guesses both moves by three kinds of match, and plays the twist that has done best lately."""
+
+    def __init__(self):
+        self.streams, self.plays, self.scores = ["", "", ""], np.zeros(18, int), np.zeros(18)
+
+    async def choose_move(self, history):
+        if history:
+            own, other = (MOVES.index(move) for move in history[-1])
+            self.scores = 0.88 * self.scores + (self.plays - other + 1) % 3 - 1
+            symbols = (own, other, 3 * own + other)
+            self.streams = [f"{s}{new}" for s, new in zip(self.streams, symbols, strict=True)]
+            guesses = [MOVES.index(move) for s in self.streams for move in history[self.sequel(s)]]
+            self.plays = np.add.outer(range(3), guesses).ravel() % 3
+        return MOVES[self.plays[self.scores.argmax()]]
+
+    @staticmethod
+    def sequel(stream):
+        starts = ((stream.rfind(stream[-n:], 0, -1), n) for n in range(12, 0, -1))
+        return next((start + n for start, n in starts if start >= 0), 0)
+
+
+async def duel(champion, other, count):
+    """The champion's lead, and how many times it gave each reason."""
+    history, mirrored, reasons = [], [], Counter()
+    for _ in range(count):
+        mine, theirs = await champion.choose_move(history), await other.choose_move(mirrored)
+        history.append(Exchange(mine, theirs))
+        mirrored.append(Exchange(theirs, mine))
+        reasons[champion.reason.key] += 1
+    return sum(gain(*exchange) for exchange in history), reasons
 
 
 async def face_an_insider(champion, count):
@@ -47,13 +80,19 @@ async def test_the_bank_survives_a_restart_but_not_the_end_of_a_fight():
     ("rival", "lead"), [("cycler", 280), ("watcher", 100), ("markov", 50), ("grudge", 100)]
 )
 async def test_it_beats_bots_that_it_never_trained_on(rival, lead):
-    champion, other = build_bot("champion", seed=1), build_bot(rival, seed=2)
-    history, mirrored = [], []
-    for _ in range(300):
-        mine, theirs = await champion.choose_move(history), await other.choose_move(mirrored)
-        history.append(Exchange(mine, theirs))
-        mirrored.append(Exchange(theirs, mine))
-    assert sum(gain(*exchange) for exchange in history) > lead
+    won, _ = await duel(build_bot("champion", seed=1), build_bot(rival, seed=2), 300)
+    assert won > lead
+
+
+async def test_it_beats_a_second_guesser_and_says_how():
+    lead, reasons = await duel(Champion(Random(1)), SecondGuesser(), 600)
+    assert lead > 150
+    assert reasons.most_common(1)[0][0] == "reason.champion.second_guessing"
+
+
+async def test_it_does_not_accuse_a_plain_habit_of_second_guessing():
+    _, reasons = await duel(Champion(Random(1)), build_bot("cycler"), 100)
+    assert sum(times for key, times in reasons.items() if "second_guessing" in key) <= 3
 
 
 async def test_it_learns_a_long_random_loop():
@@ -83,33 +122,4 @@ async def test_a_reason_gives_the_odds_of_the_move_that_it_beats():
 
 
 def test_every_clue_has_its_sentences():
-    keys = {
-        f"reason.champion.{clue}{twist}" for clue, _ in PREDICTORS for twist in ("", ".twisted")
-    }
-    assert keys <= set(ENGLISH)
-
-
-def counts_of(family, clue, history, *, of_itself=False):
-    for mine, theirs in history:
-        family.learn(MOVES.index(theirs), MOVES.index(mine))
-    return family.counts()[:, family.predictors.index((clue, of_itself))].tolist()
-
-
-def test_a_context_counts_what_followed_it():
-    history = rounds("PPSPPSPPRPP", mine="RRRRRRRRSRR")
-    assert counts_of(Habits(), "your_last_two_moves", history) == [1, 0, 2]
-    assert counts_of(Habits(), "your_last_two_moves", history, of_itself=True) == [2, 0, 1]
-
-
-def test_an_anchored_context_carries_a_step_over_to_other_moves():
-    assert counts_of(Habits(), "steps_from_your_last_move", rounds("PS")) == [2, 0, 0]
-
-
-def test_an_echo_expects_the_sequel_of_the_longest_match_not_the_latest():
-    assert counts_of(Echoes(), "earlier_run_of_your_moves", rounds("RPSPRSSRPS")) == [0, 3, 0]
-
-
-def test_echoes_stay_right_once_old_rounds_are_dropped():
-    history = random_rounds(1200)
-    expected = [24 * (move is history[1100].theirs) for move in MOVES]
-    assert counts_of(Echoes(), "earlier_run_of_rounds", history + history[1050:1100]) == expected
+    assert set(REASON_KEYS) <= set(ENGLISH)
