@@ -20,7 +20,14 @@ let lastId = 0;
 export function equip(tab) {
   const { window, document } = tab;
   Object.defineProperty(document, "hidden", { get: () => tab.hidden });
-  Object.assign(window, { Headers, TextEncoder, scrollTo() {} });
+  const scrollTo = (_, scrollY) => Object.assign(window, { scrollY });
+  Object.assign(window, { Headers, TextEncoder, scrollTo });
+  window.navigator.wakeLock = {
+    async request() {
+      tab.keptAwake = true;
+      return { release: () => Object.assign(tab, { keptAwake: false }) };
+    },
+  };
   window.Element.prototype.scrollIntoView = () => {};
   for (const part of [clock, chance, storage, network, files, signals]) part(tab);
 }

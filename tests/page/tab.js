@@ -190,11 +190,17 @@ export class Tab {
     return [...this.document.querySelectorAll(selector)].map(nameOf);
   }
 
+  scroll(top) {
+    this.window.scrollTo(0, top);
+  }
+
   status() {
     const { notes, notifications, saved } = this;
     return {
       url: this.window.location.href,
       title: plain(this.document.title),
+      scrolled: this.window.scrollY,
+      keptAwake: this.keptAwake === true,
       notes,
       saved,
       notifications: notifications.map(plain),

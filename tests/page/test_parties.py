@@ -148,6 +148,8 @@ async def test_the_host_locks_removes_hands_over_and_the_new_one_closes(visit):
     await ann.press("Lock the door")
     await bob.does_not_see("nobody new can join")
     await cyd.press("Join")
+    await cyd.sees("You’re in!")
+    assert "has locked" not in cyd.text()
 
     await ann.press("Manage Cyd", "Remove")
     await cyd.sees("The host has removed you", "Start a party")
@@ -256,3 +258,39 @@ async def test_with_no_countdown_each_round_of_a_showdown_takes_one_throw(lobby,
         await asyncio.sleep(0.1)
         ann.act("press", move, True)  # the other half of a double tap
     await ann.sees("You are the champion!")
+
+
+async def test_a_tap_just_before_a_round_opens_does_not_swallow_the_next(lobby, visit):
+    ann, kofi = await visit("Ann"), await lobby.join("Kofi")
+    code = await open_party(kofi)
+    await join_party(ann, code)
+    await kofi.send("start_contest", party=code, kind="showdown", pause=2)
+    await asyncio.sleep(1.9)
+    ann.tap("Rock")
+    await asyncio.sleep(0.2)
+    ann.tap("Rock")
+    await ann.sees("You threw rock")
+
+
+async def test_a_member_far_down_the_page_is_shown_their_withdrawal_and_the_end(lobby, visit):
+    ann, players = await visit("Ann"), [await lobby.join() for _ in range(2)]
+    code = await open_party(*players)
+    await join_party(ann, code)
+    await players[0].send("start_contest", party=code, kind="showdown", pause=60)
+    await ann.press("Withdraw")
+    ann.act("scroll", 900)
+    await ann.press("Yes, withdraw")
+    await ann.sees("You are withdrawn")
+    assert ann.act("status")["scrolled"] == 0
+    ann.act("scroll", 900)
+    await players[0].send("call_off", party=code)
+    await ann.sees("The contest was called off")
+    assert ann.act("status")["scrolled"] == 0
+
+
+async def test_a_phone_that_waits_for_a_contest_is_kept_awake(lobby, visit):
+    ann = await visit("Ann")
+    await join_party(ann, await open_party(await lobby.join()))
+    assert ann.act("status")["keptAwake"]
+    await ann.press("Throwdown")
+    await ann.until(lambda: not ann.act("status")["keptAwake"], "still kept awake")

@@ -8,7 +8,7 @@ import { send, whenAnswered } from "../../wire/connection.js";
 import { fetchAnswer, forgetAnswers, refreshAnswers, whyFailed } from "../answers.js";
 import { ask, canAsk } from "../asking.js";
 import { saveName } from "../name.js";
-import { notify } from "../notices.js";
+import { dismissNotices, notify } from "../notices.js";
 import { go, unfold } from "../route.js";
 import { state } from "../state.js";
 import { gameOf } from "./commentary.js";
@@ -35,8 +35,11 @@ export function openParty() {
 }
 
 /** @param {string} party */
-export const joinParty = (party) =>
+export function joinParty(party) {
+  // An earlier refusal, as by a locked door, must not outlast this answer.
+  dismissNotices(({ until }) => until !== null);
   saveName(() => ask({ type: "join_party", party }, (worked) => worked || forgetAnswers()));
+}
 
 /** For what was asked from an open question, or changes the members. @param {Wish} request */
 export const askAndFold = (request) =>
@@ -80,7 +83,11 @@ export function startContest({ code }) {
 /** Nothing is held for a later round: the player may not be in it. @param {Move} move */
 export function throwInShowdown(move) {
   const party = shownParty();
-  if (!party?.awaitsThrow || !party.round || !party.own || !canAsk()) return;
+  if (!party?.awaitsThrow || !party.round || !party.own || !canAsk()) {
+    // It threw nothing, so a tap just after it, when the round has opened, is no echo.
+    state.lastTap.at = -Infinity;
+    return;
+  }
   const { round, own } = party;
   round.sent = move;
   send({ type: "throw", fight: own.contest, round: round.number, move });

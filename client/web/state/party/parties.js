@@ -25,8 +25,8 @@ export function follow() {
   const party = screenedParty();
   if (state.bigScreen) state.bigScreen.fight = party && finalOf(party);
   else if (state.online) escort();
-  // A phone that sleeps between two stages would lose the next on the clock.
-  keepAwake(party !== null || isUrgent());
+  // A phone that sleeps would miss a contest's start, or lose its next stage on the clock.
+  keepAwake(party !== null || shownParty() !== null || isUrgent());
 }
 
 /** Whether a dead connection must be noticed within seconds. */
@@ -41,6 +41,11 @@ const linkTo = ({ code }) => ({ label: say("party.open"), href: `#/party/${code}
 /** Whether the player is looking at the party, or at one of its fights. @param {Party} party */
 const isInSight = (party) =>
   party === shownParty() || party === partyOf(shownFight()?.contest ?? null);
+
+/** What happens to the player is told at the top, and they may be far down a list. @param {Party} party */
+function showHeadline(party) {
+  if (party === shownParty()) scrollTo(0, 0);
+}
 
 /**
  * A handler for messages about a party that the page knows.
@@ -84,6 +89,7 @@ const HANDLERS = {
     const isNew = contest.contest !== before.contest?.contest;
     if (contest.finished && (running || isNew)) {
       const verdict = say(...verdictOf(contest));
+      showHeadline(party);
       if (isInSight(party)) announce(verdict);
       else report(say("party.ended", { name: shown.host, verdict }), linkTo(party));
     } else if (isNew && !party.isStillIn && !isInSight(party)) {
@@ -95,6 +101,7 @@ const HANDLERS = {
     const before = party.own;
     party.stand(own);
     if (own.status === before?.status && own.stage === before.stage) return;
+    if (before && own.status === "withdrawn" && before.status !== "withdrawn") showHeadline(party);
     if (own.status === "next" && own.opponent) call(say(...whatIsNext(party)));
     else if (!["fighting", "over"].includes(own.status)) announce(say(...whatIsNext(party)));
   }),
