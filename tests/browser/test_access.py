@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
+from support.parties import open_party
+
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
@@ -25,7 +27,7 @@ def axe_source():
     return AXE.read_text()
 
 
-async def tour(ann, bob):
+async def tour(ann, bob, guests):
     """Take Ann through every screen, and stop at each."""
     await bob.send("challenge", first_to=7)
     await ann.sees("First to 7", "Take on a bot", "statue")
@@ -64,6 +66,12 @@ async def tour(ann, bob):
         await ann.go(path)
         await ann.sees(sign)
         yield
+    party = await open_party(bob, *guests)
+    await ann.go(f"party/{party}")
+    await ann.press("Join")
+    await bob.send("start_contest", party=party, kind="league", pause=600)
+    await ann.sees("Table")
+    yield
 
 
 @pytest.mark.parametrize(
@@ -76,7 +84,7 @@ async def test_every_screen_passes_axe_and_any_name_stays_text_and_fits(
 ):
     ann = await visit(own, color_scheme=theme)
     await ann.page.evaluate(axe_source)
-    async for _ in tour(ann, await join(other)):
+    async for _ in tour(ann, await join(other), [await join(f"Guest {n}") for n in range(8)]):
         await ann.page.set_viewport_size({"width": width, "height": 800})
         assert await ann.page.evaluate(SERIOUS_FINDINGS) == [], ann.page.url
         await ann.page.set_viewport_size({"width": 360, "height": 680})

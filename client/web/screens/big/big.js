@@ -26,12 +26,14 @@ const CONFETTI = 36;
 const addressOf = ({ link }) => link.replace(/^https?:\/\/|\/?#.*/g, "");
 
 /** @param {PartyState} shown */
-function arrivals({ members, size }) {
+function arrivals({ members, size, contest }) {
   const listed = members.slice(0, size > MOST_ARRIVALS ? MOST_ARRIVALS - 1 : size);
   const count = size - listed.length;
+  // After a contest, its winners or its calling off take the room of two rows.
+  const [few, some] = contest ? [4, 12] : [6, 16];
   return h(
     "ul.arrivals",
-    { class: size <= 6 ? "few" : size <= 16 && "some" },
+    { class: size <= few ? "few" : size <= some && "some" },
     listed.map(chip),
     count > 0 && h("li.chip.rest", { key: "rest" }, say("big.others", { count })),
   );
@@ -52,9 +54,12 @@ const door = (party, shown) =>
     "div.door",
     h(
       "section.card.way-in",
+      { class: shown.locked && "shut" },
       h("h2", say(shown.locked ? "big.locked" : "big.scan")),
       qrCode(party.link),
-      h("p", phrase("big.type", { address: h("b", addressOf(party)) })),
+      shown.locked
+        ? h("p", say("big.locked.why"))
+        : h("p", phrase("big.type", { address: h("b", addressOf(party)) })),
       spokenCode(party.code),
     ),
     h(

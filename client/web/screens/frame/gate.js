@@ -5,7 +5,7 @@ import { stored } from "../../device/storage.js";
 import { startAfresh, tryAgain, tryPassword } from "../../state/account.js";
 import { state } from "../../state/state.js";
 import { codeEntry } from "../../widgets/codeentry.js";
-import { loading, message } from "../../widgets/message.js";
+import { loading, lobbyLink, message } from "../../widgets/message.js";
 import { button, entry } from "../../widgets/parts.js";
 import { wake } from "../../wire/connection.js";
 import { say } from "../../words/words.js";
@@ -34,7 +34,9 @@ export function gateScreen() {
   const afresh = button("primary", startAfresh, say("gate.afresh"));
   const retry = button("primary", wake, say("button.retry"));
   if (account.barrier === "password") return passwordScreen();
-  if (state.bigScreen && account.refusal) return message(say("gate.no_party"), account.refusal);
+  if (state.bigScreen && account.refusal) {
+    return { ...message(say("gate.no_party"), account.refusal, lobbyLink()), look: "big" };
+  }
   // A sign-in link is a way past all the rest, once it is known whom it would replace.
   if (state.route.page === "carry" && (account.barrier || !stored.get("token"))) return null;
   switch (account.barrier) {

@@ -101,6 +101,7 @@ export function membersPanel(party, { members, size, online }) {
     nameField(),
     h(
       "ul.rows.members",
+      { tabindex: 0, "aria-label": say("member.title", { online, size }) },
       listed.map((member) => memberRow(party, member)),
     ),
     failureHint(all.failure),
