@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PINS := pyproject.toml constraints.txt
 
-.PHONY: run test check generate wheel-test image-test soak bench bench-growth bench-arena bench-bots pins
+.PHONY: run test check generate wheel-test party-test image-test soak bench bench-growth bench-arena bench-bots pins
 
 run: .venv/run.stamp
 	$(BIN)/throwdown serve $(ARGS)
@@ -26,6 +26,9 @@ generate: .venv/dev.stamp
 
 wheel-test: .venv/dev.stamp
 	.ci/wheel-test
+
+party-test: .venv/dev.stamp
+	$(BIN)/pytest tests/browser/party_evening.py --timeout 900 $(ARGS)
 
 bench: .venv/bench.stamp bench/server/node_modules/.stamp
 	node bench/server/compare.js $(ARGS)

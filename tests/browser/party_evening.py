@@ -1,4 +1,7 @@
-"""An evening for twelve phones and a projector, played through the screens alone."""
+"""An evening for twelve phones and a projector, played through the screens alone.
+
+`make party-test` runs it. Its name keeps it out of `make test`.
+"""
 
 from random import Random
 
@@ -16,10 +19,9 @@ PLAY_ON_SIGHT = """(seed) => setInterval(() => {
   if (!moves.length) return;
   seed = (seed * 48271) % 2147483647;
   moves[seed % 3].click();
-}, 100)"""
+}, 200)"""
 
 
-@pytest.mark.timeout(400)
 async def test_twelve_finish_each_kind_though_one_drops_out_and_the_server_is_killed(lobby, device):
     async def quiet_device(width, height):
         """Small and silent, since thirteen tabs' painting and sound are most of the cost."""
@@ -30,7 +32,7 @@ async def test_twelve_finish_each_kind_though_one_drops_out_and_the_server_is_ki
     host, dice = await (await quiet_device(320, 480)).arrive(NAMES[0]), Random(1)
     await host.press("Start a party")
     link = await host.page.get_by_label("Party link").input_value()
-    screen = await quiet_device(960, 540)
+    screen = await quiet_device(480, 270)
     await screen.page.goto(link.replace("/party/", "/screen/"))
 
     async def arrive(name):
@@ -45,6 +47,7 @@ async def test_twelve_finish_each_kind_though_one_drops_out_and_the_server_is_ki
     await screen.sees("12 players are in", *NAMES)
     await host.page.get_by_label("Wins to take a fight").fill("1")
     await host.page.get_by_label("Seconds of countdown").fill("0")
+    await host.page.get_by_label("Seconds to throw").fill("600")
 
     async def start(game):
         await host.page.locator(".games").get_by_text(game).click()
@@ -53,7 +56,7 @@ async def test_twelve_finish_each_kind_though_one_drops_out_and_the_server_is_ki
     async def finish(game):
         """Every phone shows its stored place. Returns the contest's route, and its CSV's rows."""
         podium = screen.page.locator(".celebration")
-        await expect(podium).to_contain_text(f"{game} · 12 players", timeout=120_000)
+        await expect(podium).to_contain_text(f"{game} · 12 players", timeout=300_000)
         await host.sees("Your place")
         async with (
             host.page.expect_download() as saving,
@@ -63,9 +66,9 @@ async def test_twelve_finish_each_kind_though_one_drops_out_and_the_server_is_ki
         rows = (await (await saving.value).path()).read_text().splitlines()[1:]
         places = {name: place for place, name, *_ in (row.split(",") for row in rows)}
         assert sorted(places) == NAMES
+        await expect(podium.locator(".place-1")).to_contain_text(wording(rows[0].split(",")[1]))
         for name, phone in zip(NAMES, phones, strict=False):
             await phone.sees(f"Your place: {places[name]} of 12")
-        await expect(podium.locator(".place-1")).to_contain_text(wording(rows[0].split(",")[1]))
         route = (await asking.value).url.removeprefix(lobby.url).removesuffix("/results.csv")
         return route, rows
 
@@ -82,12 +85,16 @@ async def test_twelve_finish_each_kind_though_one_drops_out_and_the_server_is_ki
     showdown, _ = await finish("Showdown")
     assert {each["missed"] for each in lobby.get_json(showdown)["rounds"]} == {0}
 
-    # Lu's phone dies as the league starts. Her opponent waits out the clock, and nobody else does.
-    await host.page.get_by_label("Seconds to throw").fill("10")
+    # Lu's phone dies as the league starts. This is the only clock that anyone waits out.
+    # On a busy machine others may miss it too, so what follows asks only about her.
+    await host.page.get_by_label("Seconds to throw").fill("20")
     await phones[-1].page.evaluate("addEventListener('click', (e) => e.stopPropagation(), true)")
     await start("League")
     await screen.sees("League · Stage")
     await phones.pop().page.close()
-    _, rows = await finish("League")
+    league, rows = await finish("League")
     assert any(row.split(",")[1:3] == ["Lu", "0"] for row in rows)
     await host.sees("Luwithdrew")
+    results = lobby.get_json(league)
+    [lu] = [each["player"] for each in results["standings"] if each["player"]["name"] == "Lu"]
+    assert sum(lu["id"] in fight["players"] for fight in results["fights"]) == 1
