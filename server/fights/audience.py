@@ -5,53 +5,57 @@ from collections.abc import Callable
 
 from ..wire import Connection
 
-_HOLD_SECONDS = 0.1
+_BEAT_SECONDS = 0.1
 
 
 class Audience:
-    __slots__ = ("_held", "_sends", "_timer")
+    __slots__ = ("_hold_timer", "_sends", "held")
 
-    def __init__(self) -> None:
+    def __init__(self, hold_timer: "HoldTimer") -> None:
+        self.held: bytes | None = None
         self._sends: dict[Connection, Callable[[bytes], None]] = {}
-        self._held: bytes | None = None
-        self._timer: asyncio.TimerHandle | None = None
+        self._hold_timer = hold_timer
 
     def add(self, connection: Connection) -> None:
-        self._release()
+        self.release()
         self._sends[connection] = connection.send
 
     def remove(self, connection: Connection) -> None:
         self._sends.pop(connection, None)
 
     def tell(self, message: bytes) -> None:
-        if self._held:
-            self._release()
+        if self.held:
+            self.release()
         for send in self._sends.values():
             send(message)
 
     def tell_with_next(self, message: bytes) -> None:
         """Share the next message's frame, if that comes soon: writes are a round's chief cost."""
-        self._held = message
-        if self._timer is None:
-            self._watch(message)
+        self.held = message
+        self._hold_timer.add(self, message)
 
-    def close(self) -> None:
-        self._release()
-        if self._timer:
-            self._timer.cancel()
-
-    def _watch(self, held: bytes) -> None:
-        """One timer serves many quick rounds, which is cheaper than one for each."""
-        self._timer = asyncio.get_running_loop().call_later(_HOLD_SECONDS, self._ring, held)
-
-    def _ring(self, watched: bytes) -> None:
-        self._timer = None
-        if self._held is watched:
-            self._release()
-        elif self._held:
-            self._watch(self._held)
-
-    def _release(self) -> None:
-        if held := self._held:
-            self._held = None
+    def release(self) -> None:
+        if held := self.held:
+            self.held = None
             self.tell(held)
+
+
+class HoldTimer:
+    """Releases what has been held for a whole beat. One timer for all is cheaper than one each."""
+
+    def __init__(self) -> None:
+        self._older: list[tuple[Audience, bytes]] = []
+        self._newer: list[tuple[Audience, bytes]] = []
+
+    def add(self, audience: Audience, message: bytes) -> None:
+        if not (self._newer or self._older):
+            asyncio.get_running_loop().call_later(_BEAT_SECONDS, self._beat)
+        self._newer.append((audience, message))
+
+    def _beat(self) -> None:
+        for audience, message in self._older:
+            if audience.held is message:
+                audience.release()
+        self._older, self._newer = self._newer, []
+        if self._older:
+            asyncio.get_running_loop().call_later(_BEAT_SECONDS, self._beat)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from ...bots.moods import ROUNDS_FELT
@@ -16,7 +16,7 @@ from ..errors import RefusalError
 from ..store.fights import Pairing
 from ..store.store import Store
 from ..wire import Connection, encode
-from .audience import Audience
+from .audience import Audience, HoldTimer
 from .results import is_stopped, store_result
 from .seats import BotSeat, PersonSeat
 
@@ -28,6 +28,7 @@ class Venue:
     store: Store
     clock: ListeningClock
     random_bytes: Callable[[int], bytes]
+    hold_timer: HoldTimer = field(default_factory=HoldTimer)
     rounds_revealed: int = 0
 
 
@@ -46,7 +47,7 @@ class LiveFight:
         self.pairing = pairing
         self.people = tuple(seat for seat in seats if isinstance(seat, PersonSeat))
         self.bot = seats[1] if isinstance(seats[1], BotSeat) else None
-        self.audience = Audience()
+        self.audience = Audience(venue.hold_timer)
         self.shown = False
         self.result: FightEnded | None = None
         # Set once there is something to do: a player came, resigned, or has been gone too long.
@@ -137,7 +138,7 @@ class LiveFight:
 
     def close(self) -> None:
         self.shown = False
-        self.audience.close()
+        self.audience.release()
         for timer in self._absences.values():
             timer.cancel()
         # The loop holds this recorder. Letting go frees both without waiting for the collector.
