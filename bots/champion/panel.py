@@ -55,6 +55,8 @@ class Panel:
     def __init__(self, crowd_table: Reals) -> None:
         self._families = (Echoes(), Repeats(), Habits(), Crowd(crowd_table))
         self._shadows = Shadows()
+        # Needed only once it has recalled a round: until then, its echoes are this fight's.
+        self._fight_echoes: Echoes | None = None
         self._regression = Regression(2 * len(PREDICTORS))
         self._records = np.zeros((len(_MEMORIES), 2, len(PREDICTORS)), dtype=np.float32)
         self._counts = np.zeros((3, len(PREDICTORS)), dtype=np.float32)
@@ -66,11 +68,14 @@ class Panel:
         """Take in a round of this fight."""
         self._ask_everyone()
         self._shadows.learn(theirs, mine)
+        if self._fight_echoes:
+            self._fight_echoes.learn(theirs, mine)
         self._regression.learn(self._twisted_votes(), theirs)
         self._move_on(theirs, mine)
 
     def recall(self, theirs: int, mine: int) -> None:
         """Take in a round of an earlier fight. To keep that cheap, only the first order does."""
+        self._fight_echoes = self._fight_echoes or Echoes()
         self._count()
         self._vote()
         self._move_on(theirs, mine)
@@ -106,7 +111,7 @@ class Panel:
     def _ask_everyone(self) -> None:
         if not self._all_voted:
             self._count()
-            self._counts[:, SHADOWS] = self._shadows.vote(self._counts)
+            self._counts[:, SHADOWS] = self._shadows.vote(self._counts_for_shadows())
             self._vote()
             self._regression.forecast(self._twisted_votes())
             self._all_voted = True
@@ -115,6 +120,13 @@ class Panel:
         counts = [family.counts() for family in self._families]
         np.concatenate(counts, axis=1, out=self._counts[:, : len(FIRST_ORDER)])
         self._counts[:, SHADOWS] = 0
+
+    def _counts_for_shadows(self) -> Reals:
+        """A second-guesser searches this fight alone for its matches, so the shadows must too."""
+        if not self._fight_echoes:
+            return self._counts
+        later_families = self._counts[:, len(Echoes.predictors) :]
+        return np.concatenate([self._fight_echoes.counts(), later_families], axis=1)
 
     def _vote(self) -> None:
         self._evidence = self._counts.sum(axis=0)

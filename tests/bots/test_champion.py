@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from support.rounds import gains_against, rounds
+from support.rounds import gains_against, random_rounds, rounds
 from throwdown.bots.base import MOVES, gain
 from throwdown.bots.champion.bot import PAYOFFS, REASON_KEYS, Champion
 from throwdown.bots.registry import build_bot
@@ -88,6 +88,11 @@ async def test_it_beats_a_second_guesser_and_says_how():
     lead, reasons = await duel(Champion(Random(1)), SecondGuesser(), 600)
     assert lead > 150
     assert reasons.most_common(1)[0][0] == "reason.champion.second_guessing"
+
+
+async def test_remembered_rounds_do_not_hide_a_second_guesser():
+    lead, _ = await duel(Champion(Random(1), past=random_rounds(300)), SecondGuesser(), 300)
+    assert lead > 120
 
 
 async def test_it_does_not_accuse_a_plain_habit_of_second_guessing():
