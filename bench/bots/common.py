@@ -34,7 +34,10 @@ def read_people(path: str) -> People:
                     games[int(row["game"])].append(exchange)
     except (OSError, KeyError, ValueError) as error:
         raise SystemExit(f"cannot read {path} as game,round,human,bot: {error!r}") from error
-    return People(*([games[n] for n in games if n % 2 == parity] for parity in (0, 1)))
+    people = People(*([games[n] for n in games if n % 2 == parity] for parity in (0, 1)))
+    if not all(people):
+        raise SystemExit(f"{path} needs even games to train on, and odd games to score")
+    return people
 
 
 async def play(fighter: Fighter, opponent: Fighter, rounds: int = 1000) -> list[Exchange]:
@@ -53,5 +56,5 @@ def net_wins(history: Sequence[Exchange]) -> int:
 
 
 def mean_and_error(values: Sequence[float], digits: int) -> str:
-    error = stdev(values) / len(values) ** 0.5 if len(values) > 1 else float("nan")
-    return f"{fmean(values):.{digits}f} ± {error:.{digits}f}"
+    mean = f"{fmean(values):.{digits}f}"
+    return f"{mean} ± {stdev(values) / len(values) ** 0.5:.{digits}f}" if len(values) > 1 else mean
