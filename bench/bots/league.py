@@ -1,7 +1,7 @@
 """The champion's sparring partners: an endless league, in which a seed makes a member.
 
 Most are second-order. They keep many plays, each a guess under a twist, and follow whichever
-have done well lately. No member is modelled on any one public agent.
+have done well lately.
 """
 
 from collections import deque
