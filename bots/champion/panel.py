@@ -78,7 +78,10 @@ class Panel:
         self._fight_echoes = self._fight_echoes or Echoes()
         self._count()
         self._vote()
-        self._move_on(theirs, mine)
+        # Another bot may tie round after round. That makes records perfect against both sides,
+        # which the mixer misreads.
+        tied_again = theirs == mine and self._last_result == 0
+        self._move_on(theirs, mine, score_mine=not tied_again)
 
     def ballot(self) -> Ballot:
         self._ask_everyone()
@@ -137,10 +140,11 @@ class Panel:
     def _twisted_votes(self) -> Reals:
         return self.votes.take(_TWO_UNTWISTED, axis=0).reshape(3, -1)
 
-    def _move_on(self, theirs: int, mine: int) -> None:
+    def _move_on(self, theirs: int, mine: int, *, score_mine: bool = True) -> None:
         self._records *= _KEPT
         self._records[_ON_THEIRS] += self.votes.take(_TWO_UNTWISTED[theirs], axis=0)
-        self._records[_ON_MINE] += self.votes.take(_TWO_UNTWISTED[mine], axis=0)
+        if score_mine:
+            self._records[_ON_MINE] += self.votes.take(_TWO_UNTWISTED[mine], axis=0)
         for family in self._families:
             family.learn(theirs, mine)
         self._all_voted = False

@@ -95,6 +95,12 @@ async def test_remembered_rounds_do_not_hide_a_second_guesser():
     assert lead > 120
 
 
+async def test_a_remembered_run_of_ties_does_not_blind_it_to_a_new_habit():
+    champion = Champion(Random(1), past=rounds("R" * 300, mine="R" * 300))
+    lead, _ = await duel(champion, build_bot("statue"), 50)
+    assert lead > 35
+
+
 async def test_it_does_not_accuse_a_plain_habit_of_second_guessing():
     _, reasons = await duel(Champion(Random(1)), build_bot("cycler"), 100)
     assert sum(times for key, times in reasons.items() if "second_guessing" in key) <= 3
