@@ -3,6 +3,7 @@
 import gzip
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from hashlib import sha256
 from http import HTTPStatus
 from importlib.resources.abc import Traversable
@@ -32,9 +33,12 @@ _WANTED_GZIP = re.compile(r"gzip(;q=[0.]*[1-9].*)?")
 class PageFile:
     def __init__(self, body: bytes, content_type: str) -> None:
         self._body = body
-        self._zipped = gzip.compress(body, mtime=0)
         self._type = content_type
         self._etag = f'W/"{sha256(body).hexdigest()[:20]}"'
+
+    @cached_property
+    def _zipped(self) -> bytes:
+        return gzip.compress(self._body, mtime=0)
 
     def respond(self, request: Headers) -> Response:
         headers = {"ETag": self._etag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}

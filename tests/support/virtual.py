@@ -3,8 +3,10 @@
 import asyncio
 import json
 import sqlite3
+import tempfile
 from contextlib import AsyncExitStack, closing, contextmanager
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 from unittest.mock import patch
@@ -16,8 +18,10 @@ from websockets.protocol import Protocol, Side, State
 from support.players import Conversation
 from throwdown.server.app import start_server
 from throwdown.server.links import Links
+from throwdown.server.net import routes
 from throwdown.server.settings import Settings
 from throwdown.server.store import database
+from throwdown.server.store.file import migrate
 from throwdown.server.store.transaction import WritingConnection
 
 EPOCH = 1_800_000_000
@@ -204,6 +208,17 @@ async def settle():
     await asyncio.sleep(0.1)
 
 
+# Made once, since they would be most of a start, and the tests start a thousand lobbies.
+_settings, _read_page = cache(Settings), cache(routes.read_page)
+
+
+@cache
+def _empty_database():
+    with tempfile.TemporaryDirectory() as folder:
+        migrate(path := Path(folder, "empty.db"))
+        return path.read_bytes()
+
+
 class VirtualLobby:
     def __init__(self, folder, seed=0):
         self.db = folder / "lobby.db"
@@ -226,10 +241,13 @@ class VirtualLobby:
 
     async def start(self, **settings):
         self.powered_off = False
-        settings = Settings(db=self.db, **settings)
+        if not self.db.exists():
+            self.db.write_bytes(_empty_database())
+        settings = _settings(**settings).model_copy(update={"db": self.db})
         links = Links("127.0.0.1", 8765, settings.public_url, False, list)
         with (
             patch("aiosqlite.connect", lambda path, **_: InlineReader(self, path)),
+            patch.object(routes, "read_page", _read_page),
             patch.object(database, "WritingConnection", partial(InlineWriter, self)),
         ):
             opening = start_server(settings, links, self.chance, self.now)
