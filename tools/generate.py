@@ -27,10 +27,18 @@ def generated() -> dict[Path, str]:
     return {
         ROOT / "docs" / "protocol.schema.json": _json(schema),
         PAGE / "wire" / "protocol.d.ts": typescript(schema),
+        PAGE / "words" / "parts.d.ts": part_types(sorted(PAGE.glob("words/en.*.json"))),
         index: filled_index(index.read_text("utf-8"), first_load(read_modules()), words),
         manifest: _json(json.loads(manifest.read_bytes()) | app),
         ROOT / "deploy" / "railway.Dockerfile": for_railway((ROOT / "Dockerfile").read_text()),
     }
+
+
+def part_types(files: list[Path]) -> str:
+    parts = ["", *(file.suffixes[0] for file in files)]
+    names = "".join(f'\n  | "{part}"' for part in parts)
+    keys = "".join(f'\n  | keyof typeof import("./en{part}.json")' for part in parts)
+    return f"// Made by `make generate`.\nexport type Part ={names};\nexport type Key ={keys};\n"
 
 
 def for_railway(dockerfile: str) -> str:

@@ -4,14 +4,15 @@ import { language } from "./words.js";
 export const signed = (value) => (value < 0 ? `−${-value}` : value > 0 ? `+${value}` : "0");
 
 /** @param {number} part @param {number} whole */
-export const percent = (part, whole) => `${whole ? Math.round((100 * part) / whole) : 0}%`;
+export const percent = (part, whole) =>
+  (whole ? part / whole : 0).toLocaleString(language, { style: "percent" });
 
 /** @param {number[]} points */
 export const scoreText = (points) => points.join("–");
 
 /** @param {number[]} numbers */
 export const listText = (numbers) =>
-  new Intl.ListFormat(language, { type: "unit" }).format(numbers.map(String));
+  new Intl.ListFormat(language, { style: "narrow" }).format(numbers.map(String));
 
 /** @param {number} seconds */
 export const clockText = (seconds) =>

@@ -1,11 +1,9 @@
 // Every sentence is whole in the catalogue, and is looked up here by its key.
 
-/** @import english from "./en.json" */
-/** @import party from "./en.party.json" */
 /** @import {Format} from "../wire/protocol.js" */
 
 /**
- * @typedef {keyof typeof english | keyof typeof party} Key
+ * @typedef {import("./parts.js").Key} Key
  * @typedef {string | {[Form in Intl.LDMLPluralRule]?: string}} Entry plural forms go by `count`
  * @typedef {Record<string, string | number | {name: string}>} Args
  */
@@ -15,16 +13,45 @@
  * @typedef {{[Each in Key]: Each extends `${infer Start}.${Ending}` ? Start : never}[Key]} Stem
  */
 
-export const language = "en";
-const plurals = new Intl.PluralRules(language);
+/** The server writes the visitor's language into the page. */
+export let language = globalThis.document?.documentElement?.lang ?? "en";
+let rules = rulesOf(language);
+let wanted = language;
 
 /** @type {Map<string, Entry>} */
-const catalogue = new Map();
+let catalogue = new Map();
+/** @type {Set<string>} */
+const parts = new Set();
 
-/** @param {"" | ".party"} part */
+/** @param {string} tag */
+function rulesOf(tag) {
+  // A rating reads better without a separator.
+  const numbers = new Intl.NumberFormat(tag, { useGrouping: "min2" });
+  return { numbers, plurals: new Intl.PluralRules(tag) };
+}
+
+/** @param {string} tag @param {string} part @returns {Promise<[string, Entry][]>} */
+async function fetchWords(tag, part) {
+  const response = await fetch(`words/${tag}${part}.json`);
+  if (!response.ok) throw new Error(`no words for ${tag}${part}`);
+  return Object.entries(await response.json());
+}
+
+/** @param {import("./parts.js").Part} part as in the name of en.PART.json */
 export async function loadWords(part = "") {
-  const response = await fetch(`words/${language}${part}.json`);
-  for (const [key, entry] of Object.entries(await response.json())) catalogue.set(key, entry);
+  parts.add(part);
+  const into = catalogue;
+  for (const [key, entry] of await fetchWords(language, part)) into.set(key, entry);
+}
+
+/** Changes every sentence at once or, if the words can't be fetched, none. @param {string} tag */
+export async function switchWords(tag) {
+  wanted = tag;
+  /** @type {[string, Entry][]} */
+  const entries = [];
+  // In turn, so that a part that is first needed meanwhile comes too.
+  for (const part of parts) entries.push(...(await fetchWords(tag, part)));
+  if (wanted === tag) [language, rules, catalogue] = [tag, rulesOf(tag), new Map(entries)];
 }
 
 /**
@@ -33,11 +60,12 @@ export async function loadWords(part = "") {
  */
 export function pieces(key, args) {
   const entry = catalogue.get(key) ?? key;
-  const text =
-    typeof entry === "string" ? entry : (entry[plurals.select(Number(args.count))] ?? entry.other);
-  return `${text}`
-    .split(/\{(\w+)\}/)
-    .map((piece, index) => (index % 2 ? (args[piece] ?? `{${piece}}`) : piece));
+  const form = rules.plurals.select(Number(args.count));
+  const text = typeof entry === "string" ? entry : (entry[form] ?? entry.other);
+  return `${text}`.split(/\{(\w+)\}/).map((piece, index) => {
+    const value = index % 2 ? (args[piece] ?? `{${piece}}`) : piece;
+    return typeof value === "number" ? rules.numbers.format(value) : value;
+  });
 }
 
 /** @param {string} key @param {Args} args */
@@ -53,8 +81,14 @@ export const say = (key, args = {}) => filled(key, args);
  * One of the server's sentences: the catalogue's if it has that key, else the server's own text.
  * @param {string} text @param {{key?: string | null, args?: Args | null}} source
  */
-export const served = (text, { key, args }) =>
-  key && catalogue.has(key) ? filled(key, args ?? {}) : text;
+export function served(text, { key, args }) {
+  if (!key || !catalogue.has(key)) return text;
+  const worded = Object.entries(args ?? {}).map(([name, value]) => [
+    name,
+    /^move\d*$/.test(name) ? filled(`thrown.${value}`, {}) : value,
+  ]);
+  return filled(key, Object.fromEntries(worded));
+}
 
 /**
  * The key and arguments of a sentence that has a wording for each kind of format.
