@@ -27,6 +27,10 @@ class Entry:
     build: Callable[[Random, Sequence[Exchange]], Bot]
 
     @property
+    def title(self) -> Sentence:
+        return say(f"title.{self.name}")
+
+    @property
     def description(self) -> Sentence:
         return say(f"bot.{self.name}")
 

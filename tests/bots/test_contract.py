@@ -95,6 +95,8 @@ def test_each_entry_is_fit_to_show(name):
     entry = ROSTER[name]
     assert entry.difficulty in range(1, 6)
     assert entry.description.key == f"bot.{name}"
+    assert entry.title.key == f"title.{name}"
+    assert len(entry.title) <= 16
     assert entry.description.endswith(".")
     assert len(entry.description) <= 80
 
