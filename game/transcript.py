@@ -51,3 +51,6 @@ class Transcript:
     stopped: bool = False
     pruned: bool = False
     contest: str | None = None
+    hand: bool = False
+    daily: str | None = None
+    rung: bool = False

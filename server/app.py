@@ -10,6 +10,7 @@ from .fights.fights import Fights
 from .links import Links
 from .lobby.attendance import Attendance
 from .lobby.board import ChallengeBoard
+from .lobby.hands import Hands
 from .lobby.listing import Listing
 from .lobby.matchmaker import Matchmaker
 from .lobby.roll import Roll
@@ -19,6 +20,7 @@ from .net.interfaces import lan_addresses
 from .net.listener import accept_all, listen
 from .net.party_routes import PartyRoutes
 from .net.routes import Routes
+from .net.solo_routes import SoloRoutes
 from .ops.chores import Chores
 from .ops.metrics import Metrics, Readings
 from .parties.grounds import Grounds
@@ -33,6 +35,7 @@ from .sessions.limits import RateLimits
 from .sessions.own_account import OwnAccount
 from .sessions.partying import Partying
 from .sessions.qr_codes import QrCodes
+from .sessions.solo import Solo
 from .sessions.watching import Watching
 from .settings import Settings
 from .store.store import Store, open_store
@@ -55,14 +58,18 @@ class Server:
         fights.begun.listen(roll.note_begun)
         fights.over.listen(roll.note_over)
         self.board = board = ChallengeBoard(store.players, online, clock)
-        matchmaker = Matchmaker(online, roll, board, fights, settings, chance)
+        self.hands = hands = Hands(store, accounts, online, chance)
+        fights.over.listen(hands.note_over)
+        matchmaker = Matchmaker(online, roll, board, hands, fights, settings, chance)
         attendance = Attendance(accounts, online, roll, board, matchmaker, fights)
         self.listing = Listing(online, roll, board, fights)
         grounds = Grounds(store, online, roll, matchmaker, fights, clock, tasks, chance)
         self.parties = parties = Parties(grounds, accounts, attendance)
 
         self.limits = limits = RateLimits(settings.rate_limit, settings.password)
-        challenging = Challenging(accounts, online, roll, board, matchmaker, store.fights, limits)
+        challenging = Challenging(
+            accounts, online, roll, board, hands, matchmaker, store.fights, limits
+        )
         fights.begun.listen(challenging.count_fight)
         partying = Partying(parties, online, limits, links, store.settled)
         features = [
@@ -70,20 +77,22 @@ class Server:
             OwnAccount(accounts, online, roll, fights),
             challenging,
             partying,
+            Solo(store, accounts, online, roll, hands, matchmaker, fights, limits),
             Fighting(online, roll, fights, parties, limits),
             Watching(roll, self.listing, fights, limits),
             QrCodes(limits),
         ]
         dispatcher = Dispatcher(features, accounts, limits)
 
+        solo = SoloRoutes(store, online, hands, links)
         api = JsonRoutes(
-            store.standings, store.fights, accounts, online, fights, challenging, limits
+            store.standings, store.fights, accounts, online, fights, challenging, solo, limits
         )
         party_routes = PartyRoutes(partying, store, accounts, limits)
         routes = Routes(settings, api, party_routes, limits, lambda: store.fault, metrics.as_text)
         self.gateway = gateway = Gateway(settings, routes, dispatcher, limits, tasks, clock)
 
-        self.chores = Chores(store, accounts, online, attendance, parties, limits)
+        self.chores = Chores(store, accounts, online, attendance, hands, parties, limits)
         fights.over.listen(metrics.count_ending)
         metrics.read = lambda: Readings(
             gateway.headcount.total,
@@ -112,6 +121,7 @@ async def start_server(
             await server.accounts.add_missing_looks()
             await server.parties.restore(lambda: server.fights.resume(server.accounts))
             await server.board.restore(server.accounts, settings.friend_wait)
+            await server.hands.restore()
             tasks.start(server.listing.run())
             tasks.start(server.chores.run(tasks))
             yield server

@@ -53,6 +53,8 @@ __all__ = [
     "FightersChanged",
     "FirstTo",
     "FixedRounds",
+    "HandLeft",
+    "HandsChanged",
     "ListedChallenge",
     "ListedFight",
     "ListedPlayer",
@@ -158,6 +160,20 @@ class ChallengeClosed:
 
 
 @dataclass(slots=True)
+class HandLeft:
+    challenge: str
+    link: str
+    format: Format
+    to: PlayerInfo | None
+    type: Literal["hand_left"] = "hand_left"
+
+
+@dataclass(slots=True)
+class HandsChanged:
+    type: Literal["hands_changed"] = "hands_changed"
+
+
+@dataclass(slots=True)
 class FightJoined:
     fight: str
     seat: Seat | None
@@ -169,6 +185,9 @@ class FightJoined:
     challenge: str | None = None
     type: Literal["fight_joined"] = "fight_joined"
     contest: str | None = None
+    hand: bool = False
+    daily: str | None = None
+    rung: bool = False
 
 
 @dataclass(slots=True)
@@ -276,6 +295,8 @@ Message = (
     | ChallengeHeld
     | ChallengeReleased
     | ChallengeClosed
+    | HandLeft
+    | HandsChanged
     | FightJoined
     | FightersChanged
     | Rematched

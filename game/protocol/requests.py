@@ -9,6 +9,7 @@ from ..rules import Move
 from ..scoring import MAX_FIRST_TO, MAX_ROUNDS
 from .party_requests import PartyRequest
 from .shapes import Emote
+from .solo_requests import SoloRequest
 
 
 @dataclass(slots=True)
@@ -171,6 +172,7 @@ Request = (
     | DrawQr
     | Ping
     | PartyRequest
+    | SoloRequest
 )
 
 _REQUEST = TypeAdapter[Request](Annotated[Request, Field(discriminator="type")])

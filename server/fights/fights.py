@@ -4,15 +4,17 @@ import asyncio
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 from random import Random, SystemRandom
 from typing import NamedTuple
 
+from ...bots.daily import rule_for
 from ...game.events import FightEnded
 from ...game.history import history_for
 from ...game.protocol.messages import Delayed, Emoted, ListedFight, PlayerInfo, Rematched
 from ...game.protocol.shapes import Emote
-from ...game.rules import SEATS, Move, Moves, Seat
-from ...game.scoring import MISSES_TO_LOSE, Format, Score
+from ...game.rules import Move, Moves, Seat
+from ...game.scoring import Format, Score
 from ...game.transcript import Round, Transcript
 from ..clock import ListeningClock
 from ..errors import RefusalError
@@ -26,14 +28,10 @@ from ..tasks import Tasks
 from ..turns import Turns
 from ..wire import Connection, Reassurance, encode
 from .live_fight import LiveFight, Venue
-from .seats import BotSeat, PersonSeat
+from .patience import absence_after_restart, absence_allowed, seconds_a_round
+from .seats import BotSeat, HandSeat, PersonSeat
 
 log = logging.getLogger(__name__)
-
-BOT_CLOCK_FACTOR = 20
-# How long someone may be disconnected before they forfeit, whatever the round clock.
-ABSENCE_FROM_PERSON = 5 * 60
-ABSENCE_FROM_BOT = 20 * 60
 
 
 class FightTerms(NamedTuple):
@@ -48,6 +46,9 @@ class FightTerms(NamedTuple):
     contest: str | None = None
     clock: float | None = None  # seconds a round, in place of the lobby's
     fight: str | None = None  # its id, if that had to be known beforehand
+    hand: bool = False
+    daily: str | None = None
+    rung: bool = False
 
 
 class FightOver(NamedTuple):
@@ -100,7 +101,9 @@ class Fights:
 
         `calling_off` are their fights against bots, which are stopped first.
         """
-        remembered = terms.bot is not None and self._online[terms.players[0].id].remember
+        # The daily bot and a rung are the same test for everyone.
+        may_remember = terms.bot is not None and not (terms.daily or terms.rung)
+        remembered = may_remember and self._online[terms.players[0].id].remember
         pairing = Pairing(
             terms.fight or new_id(self._chance),
             tuple(player.id for player in terms.players),
@@ -111,6 +114,9 @@ class Fights:
             terms.challenge,
             terms.contest,
             terms.clock,
+            terms.hand,
+            terms.daily,
+            terms.rung,
         )
         for each in calling_off:
             self.call_off(each)
@@ -125,9 +131,8 @@ class Fights:
         players = await accounts.describe(id_ for pairing, _ in stored for id_ in pairing.players)
         for pairing, rounds in stored:
             fight = self._seat(pairing, [players[id_] for id_ in pairing.players], rounds)
-            if fight.bot and (seconds := self._seconds_a_round(pairing)):
-                # Its clock starts only with its player's return, so that can't end it.
-                fight.note_absence(0, min(seconds * MISSES_TO_LOSE, ABSENCE_FROM_BOT))
+            for seat in fight.people if pairing.is_solo else ():
+                fight.note_absence(seat, absence_after_restart(pairing, self._round_clock))
             self._show(fight)
             self._running[fight.id] = self._tasks.start(self._play(fight, resumed=True))
         if stored:
@@ -172,16 +177,18 @@ class Fights:
                 score = fight.game.scoreboard.score
                 yield ListedFight(fight.id, fight.fighters, fight.pairing.format, score)
 
-    async def transcript(self, fight: str) -> Transcript:
-        if live := self._shown(fight):
-            return live.transcript()
-        if finished := await self._store.fights.transcript(fight):
-            return finished
-        raise RefusalError("not_found.fight")
+    async def transcript(self, fight: str, viewer: str | None) -> Transcript:
+        live = self._shown(fight)
+        kept = live.transcript() if live else await self._store.fights.transcript(fight)
+        if kept is None:
+            raise RefusalError("not_found.fight")
+        self._require_no_spoiler(kept.daily, kept.fighters[0].id, viewer)
+        return kept
 
     def arrive(self, fight: str, player: str, connection: Connection) -> None:
         """A player or a spectator sees the fight so far, and follows it until they `leave`."""
         if live := self._shown(fight):
+            self._require_no_spoiler(live.pairing.daily, live.pairing.players[0], player)
             live.greet(connection, player)
 
     def leave(self, fight: str, connection: Connection) -> None:
@@ -191,7 +198,8 @@ class Fights:
 
     def forfeit(self, fight: str, player: str) -> None:
         live = self._live[fight]
-        live.resign(SEATS[live.pairing.players.index(player)])
+        if (seat := live.seat_of(player)) is not None:
+            live.resign(seat)
 
     def call_off(self, fight: str) -> None:
         self._live[fight].call_off()
@@ -215,8 +223,11 @@ class Fights:
             raise RefusalError("not_seated")
         return live, seat
 
-    def _seconds_a_round(self, pairing: Pairing) -> float | None:
-        return pairing.clock or self._round_clock * (BOT_CLOCK_FACTOR if pairing.bot else 1) or None
+    def _require_no_spoiler(
+        self, daily: str | None, player: str | None, viewer: str | None
+    ) -> None:
+        if daily and daily >= self._store.today().isoformat() and not (viewer and viewer == player):
+            raise RefusalError("not_found.daily")
 
     def _seat(
         self, pairing: Pairing, players: Sequence[PlayerInfo], earlier: Sequence[Round]
@@ -224,11 +235,14 @@ class Fights:
         if pairing.bot:
             # Only a test's seeded chance is handed on. Otherwise a bot's dice are the system's own.
             seed = None if isinstance(self._chance, SystemRandom) else self._chance.getrandbits(64)
-            opponent = BotSeat(pairing.bot, seed, remembers=pairing.remembered)
+            day = date.fromisoformat(pairing.daily) if pairing.daily else None
+            rule = day and rule_for(day, self._store.secret)
+            opponent = BotSeat(pairing.bot, seed, rule, remembers=pairing.remembered)
         else:
             opponent = PersonSeat(players[1])
-        seats = (PersonSeat(players[0]), opponent)
-        fight = LiveFight(pairing, seats, earlier, self._seconds_a_round(pairing), self._venue)
+        seats = ((HandSeat if pairing.hand else PersonSeat)(players[0]), opponent)
+        seconds = seconds_a_round(pairing, self._round_clock)
+        fight = LiveFight(pairing, seats, earlier, seconds, self._venue)
         self._live[fight.id] = fight
         self._store.pace_for(len(self._live))
         self.begun.publish(pairing)
@@ -236,15 +250,15 @@ class Fights:
 
     def _show(self, fight: LiveFight) -> None:
         fight.shown = True
-        for player in fight.pairing.players:
+        for player in fight.pairing.in_person:
             for connection in self._online.connections(player):
                 fight.greet(connection, player)
         self._note_absences(fight)
 
     def _note_absences(self, fight: LiveFight) -> None:
-        for seat, player in zip(SEATS, fight.pairing.players, strict=False):
-            if player not in self._online:
-                fight.note_absence(seat, ABSENCE_FROM_BOT if fight.bot else ABSENCE_FROM_PERSON)
+        for seat, person in fight.people.items():
+            if person.player.id not in self._online:
+                fight.note_absence(seat, absence_allowed(fight.pairing))
 
     async def _begin(
         self, fight: LiveFight, before: Sequence[asyncio.Task[None]], follows: str | None
@@ -254,12 +268,12 @@ class Fights:
             with Reassurance(lambda: self._reassure(pairing)):
                 if before:
                     await asyncio.wait(before)
-                await self._seat_bot(fight)
+                await self._seat_stand_in(fight)
                 remembered = fight.bot is not None and fight.bot.remembers
                 await self._store.fights.start(replace(pairing, remembered=remembered))
         except Exception:
             log.exception("a fight could not start", extra={"fight": fight.id})
-            for player in pairing.players:
+            for player in pairing.in_person:
                 self._online.tell(player, RefusalError("unavailable.start").as_message())
             self._release(fight)
             return
@@ -274,11 +288,12 @@ class Fights:
 
     def _reassure(self, pairing: Pairing) -> None:
         for player, request in zip(pairing.players, ("challenge", "accept"), strict=False):
-            self._online.tell(player, Delayed(request))
+            if player in pairing.in_person:
+                self._online.tell(player, Delayed(request))
 
     async def _play(self, fight: LiveFight, *, resumed: bool) -> None:
         try:
-            if not resumed or await self._seat_bot_again(fight):
+            if not resumed or await self._seat_stand_in_again(fight):
                 await fight.game.run()
         except Exception:
             log.exception("a fight failed", extra={"fight": fight.id})
@@ -294,9 +309,16 @@ class Fights:
             log.info("fight ended", extra=facts)
         self._release(fight)
 
-    async def _seat_bot(self, fight: LiveFight) -> None:
-        if (bot := fight.bot) is None:
-            return
+    async def _seat_stand_in(self, fight: LiveFight) -> None:
+        if fight.bot:
+            await self._seat_bot(fight, fight.bot)
+        elif fight.hand:
+            moves = await self._store.hands.moves(fight.pairing.challenge or "")
+            fight.hand.sit_down(moves[fight.game.scoreboard.played :])
+            if not moves:
+                fight.call_off()
+
+    async def _seat_bot(self, fight: LiveFight, bot: BotSeat) -> None:
         (player,) = fight.pairing.players
         if (row := self._online.get(player)) and not row.remember:
             bot.forget()
@@ -305,14 +327,14 @@ class Fights:
         async with self._catching_up.take(self._online.address_of(player)):
             await bot.sit_down(past, history)
 
-    async def _seat_bot_again(self, fight: LiveFight) -> bool:
-        """After a restart a bot costs nothing until its player is back. False if they never are."""
-        if fight.bot is None or fight.game.scoreboard.verdict():
+    async def _seat_stand_in_again(self, fight: LiveFight) -> bool:
+        """After a restart it costs nothing until the person is back. False if they never are."""
+        if not fight.pairing.is_solo or fight.game.scoreboard.verdict():
             return True
         await fight.stirred.wait()
-        if fight.people[0].deserted:
+        if any(person.deserted for person in fight.people.values()):
             return False
-        await self._seat_bot(fight)
+        await self._seat_stand_in(fight)
         return True
 
     def _release(self, fight: LiveFight) -> None:

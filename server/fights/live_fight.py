@@ -18,7 +18,7 @@ from ..store.store import Store
 from ..wire import Connection, encode
 from .audience import Audience, HoldTimer
 from .results import is_stopped, store_result
-from .seats import BotSeat, PersonSeat
+from .seats import BotSeat, HandSeat, PersonSeat, PlayerSeat
 
 
 @dataclass(slots=True)
@@ -32,20 +32,38 @@ class Venue:
     rounds_revealed: int = 0
 
 
+def view_of(
+    kept: Transcript,
+    seat: Seat | None = None,
+    move: Move | None = None,
+    challenge: str | None = None,
+) -> FightJoined:
+    return FightJoined(
+        *(kept.fight, seat, kept.fighters, kept.format, kept.score, kept.history, move, challenge),
+        contest=kept.contest,
+        hand=kept.hand,
+        daily=kept.daily,
+        rung=kept.rung,
+    )
+
+
 class LiveFight:
     """`shown` is False until the fight's start is stored, and again once it has ended."""
 
     def __init__(
         self,
         pairing: Pairing,
-        seats: tuple[PersonSeat, PersonSeat | BotSeat],
+        seats: tuple[PersonSeat | HandSeat, PersonSeat | BotSeat],
         earlier: Sequence[Round],
         seconds_a_round: float | None,
         venue: Venue,
     ) -> None:
         self.id = pairing.fight
         self.pairing = pairing
-        self.people = tuple(seat for seat in seats if isinstance(seat, PersonSeat))
+        self.people: dict[Seat, PersonSeat] = {
+            seat: each for seat, each in zip(SEATS, seats, strict=True) if type(each) is PersonSeat
+        }
+        self.hand = seats[0] if isinstance(seats[0], HandSeat) else None
         self.bot = seats[1] if isinstance(seats[1], BotSeat) else None
         self.audience = Audience(venue.hold_timer)
         self.shown = False
@@ -78,12 +96,21 @@ class LiveFight:
 
     def transcript(self) -> Transcript:
         score, history = self.game.scoreboard.score, self.game.rounds.history()
-        so_far = (self.fighters, self.pairing.format, score, history)
-        return Transcript(self.id, *so_far, None, None, contest=self.pairing.contest)
+        pairing = self.pairing
+        return Transcript(
+            *(self.id, self.fighters, pairing.format, score, history, None, None),
+            contest=pairing.contest,
+            hand=pairing.hand,
+            daily=pairing.daily,
+            rung=pairing.rung,
+        )
 
     def seat_of(self, player: str) -> Seat | None:
-        players = self.pairing.players
-        return SEATS[players.index(player)] if player in players else None
+        """A hand's owner has none: they can only watch."""
+        for seat, person in self.people.items():
+            if person.player.id == player:
+                return seat
+        return None
 
     def greet(self, connection: Connection, player: str) -> None:
         """The one view of the fight, for a start, a return and a spectator."""
@@ -92,10 +119,7 @@ class LiveFight:
         if (seat := self.seat_of(player)) is not None:
             move, challenge = self.people[seat].move, self.pairing.challenge
             self._note_return(seat)
-        view = (self.pairing.format, self.game.scoreboard.score, self.game.rounds.history())
-        joined = FightJoined(self.id, seat, self.fighters, *view, move, challenge)
-        joined.contest = self.pairing.contest
-        connection.send(encode(joined))
+        connection.send(encode(view_of(self.transcript(), seat, move, challenge)))
         if self._reaction:
             connection.send(self._reaction)
         if started := self.game.open_round():
@@ -163,7 +187,7 @@ class LiveFight:
 
     def _reveal(self, revealed: Revealed) -> None:
         self._seals.clear()
-        for person in self.people:
+        for person in self.people.values():
             person.open_round()
         if self._absences:
             self._pass_over_deserters()
@@ -177,7 +201,7 @@ class LiveFight:
         self.audience.tell(self._reaction)
 
     async def _store_result(self, ended: FightEnded) -> FightEnded:
-        players = [person.player for person in self.people]
+        players = [seat.player for seat in self._seats if isinstance(seat, PlayerSeat)]
         called_off = self._called_off and ended.reason == "resigned"
         ended = replace(ended, stopped=called_off or is_stopped(self.pairing, players, ended))
         results, rounds = self._venue.store.results, self.game.rounds.moves
@@ -196,6 +220,6 @@ class LiveFight:
 
     def _pass_over_deserters(self) -> None:
         """Only once the round waits for nobody else, since until then they could still return."""
-        if all(person.deserted or person.move for person in self.people):
-            for person in self.people:
+        if all(person.deserted or person.move for person in self.people.values()):
+            for person in self.people.values():
                 person.miss()

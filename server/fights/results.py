@@ -3,13 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...bots.ladder import LADDER
+from ...bots.registry import ROSTER
 from ...game.events import FightEnded, RatingChange
 from ...game.protocol.messages import PlayerInfo
-from ...game.rules import Moves
+from ...game.rules import Moves, round_winner
 from ...game.scoring import FixedRounds
 from ..players.ratings import Skill, rate
 from ..store.fights import Pairing
+from ..store.progress import RungTry
 from ..store.results import Outcome, PlayerResult, ResultStore
+
+_MARKS = {0: "w", 1: "l", None: "t"}
 
 
 def is_stopped(pairing: Pairing, players: Sequence[PlayerInfo], ended: FightEnded) -> bool:
@@ -31,8 +36,7 @@ async def store_result(
     """Returns it with any change in ratings."""
     contested = ended.reason != "abandoned" and any(map(all, rounds))
     skills: Sequence[Skill] = ()
-    # People are rated against people, and programs against programs.
-    if contested and not (pairing.bot or pairing.contest) and players[0].bot == players[1].bot:
+    if contested and _is_rated(pairing, players):
         # Each player is still in this fight, so nothing else can change their rating meanwhile.
         known = await store.skills(*pairing.players)
         left, right = (Skill(*known.get(player, ())) for player in pairing.players)
@@ -48,9 +52,30 @@ async def store_result(
         )
         for seat, player in enumerate(players)
     ]
-    in_bot_record = contested and pairing.bot is not None and not players[0].bot
-    await store.add(pairing, ended, sides, in_bot_record=in_bot_record)
+    await store.add(
+        pairing,
+        ended,
+        sides,
+        in_bot_record=contested and pairing.bot in ROSTER and not players[0].bot,
+        marks="".join(_MARKS[round_winner(moves)] for moves in rounds) if pairing.daily else "",
+        rung=_rung_try(pairing, ended) if contested else None,
+    )
     return ended
+
+
+def _is_rated(pairing: Pairing, players: Sequence[PlayerInfo]) -> bool:
+    """People are rated against people, and programs against programs."""
+    return not (pairing.bot or pairing.contest or pairing.hand) and players[0].bot == players[1].bot
+
+
+def _rung_try(pairing: Pairing, ended: FightEnded) -> RungTry | None:
+    """Stopping while ahead is no pass, or luck alone would do."""
+    if not pairing.rung or (rung := LADDER.get(pairing.bot or "")) is None:
+        return None
+    if ended.reason != "finished":
+        return RungTry(None, passed=False)
+    lead = ended.score[0] - ended.score[1]
+    return RungTry(lead, lead >= rung.pass_mark)
 
 
 def _as_stored(skill: Skill) -> tuple[float, float, int]:

@@ -1,4 +1,4 @@
-"""The two kinds of Fighter that the lobby seats."""
+"""The kinds of Fighter that the lobby seats."""
 
 import asyncio
 from collections import deque
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ...bots import moods
 from ...bots.base import Bot
+from ...bots.daily import DailyBot, Rule
 from ...bots.registry import build_bot
 from ...game.protocol.messages import BotReacted, PlayerInfo
 from ...game.rules import Exchange, Move, Seat
@@ -14,7 +15,30 @@ from ...game.transcript import FighterInfo
 from ..errors import RefusalError
 
 
-class PersonSeat:
+class PlayerSeat:
+    player: PlayerInfo
+
+    @property
+    def info(self) -> FighterInfo:
+        return FighterInfo(self.player.name, self.player.bot, self.player.id)
+
+
+class HandSeat(PlayerSeat):
+    """Answers at once, with the next of the throws that its player left."""
+
+    def __init__(self, player: PlayerInfo) -> None:
+        self.player = player
+        self._moves = deque[Move]()
+
+    def sit_down(self, moves_to_come: Sequence[Move]) -> None:
+        self._moves.extend(moves_to_come)
+
+    async def choose_move(self, history: Sequence[Exchange]) -> Move:
+        # Not by the history's length, which leaves out the rounds that the friend missed.
+        return self._moves.popleft()
+
+
+class PersonSeat(PlayerSeat):
     """Answers when the player's throw arrives, from any of their connections."""
 
     def __init__(self, player: PlayerInfo) -> None:
@@ -22,10 +46,6 @@ class PersonSeat:
         self.deserted = False
         self._loop = asyncio.get_running_loop()
         self.open_round()
-
-    @property
-    def info(self) -> FighterInfo:
-        return FighterInfo(self.player.name, self.player.bot, self.player.id)
 
     @property
     def move(self) -> Move | None:
@@ -58,22 +78,25 @@ class BotSeat:
 
     _bot: Bot
 
-    def __init__(self, name: str, seed: int | None, *, remembers: bool) -> None:
+    def __init__(
+        self, name: str, seed: int | None, daily_rule: Rule | None, *, remembers: bool
+    ) -> None:
         self.info = FighterInfo(name, bot=True)
         self.remembers = remembers
         self._seed = seed
+        self._daily_rule = daily_rule
         self._reason: Sentence | None = None
         self._scores = deque[float](maxlen=moods.ROUNDS_FELT)
 
     async def sit_down(self, past: Sequence[Exchange], history: Sequence[Exchange]) -> None:
-        self._bot = build_bot(self.info.name, seed=self._seed, past=past if self.remembers else ())
+        self._bot = self._build(past if self.remembers else ())
         await self._bot.catch_up(history)
 
     def forget(self) -> None:
         """From its next move on, it knows this fight alone."""
         if self.remembers:
             self.remembers = False
-            self._bot = build_bot(self.info.name, seed=self._seed, past=())
+            self._bot = self._build(())
 
     async def choose_move(self, history: Sequence[Exchange]) -> Move:
         bot = self._bot
@@ -89,3 +112,8 @@ class BotSeat:
         if reason:
             reaction.key, reaction.args = reason.key, reason.args
         return reaction
+
+    def _build(self, past: Sequence[Exchange]) -> Bot:
+        if self._daily_rule:
+            return DailyBot(self._daily_rule)
+        return build_bot(self.info.name, seed=self._seed, past=past)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from ...bots.daily import DAILY
 from ...bots.registry import FALLBACK
 from ..errors import RefusalError
 from ..fights.fights import FightOver
@@ -22,7 +23,9 @@ class BotSeatCount:
         """The watcher always has room, since it stands in for everyone."""
         if bot != FALLBACK and (by_address := self._by_bot.get(bot)):
             here = by_address[self._online.address_of(player)]
-            if here >= MAX_FIGHTS_A_BOT_AN_ADDRESS or by_address.total() >= MAX_FIGHTS_A_BOT:
+            # Everyone is owed a try at the daily bot, which holds next to nothing.
+            full = bot != DAILY and by_address.total() >= MAX_FIGHTS_A_BOT
+            if full or here >= MAX_FIGHTS_A_BOT_AN_ADDRESS:
                 raise RefusalError("rate_limited.bot_full", bot=bot)
 
     def note_begun(self, pairing: Pairing) -> None:

@@ -8,9 +8,11 @@ from collections.abc import Coroutine
 from random import Random
 from typing import Any
 
+from ...bots import daily
+from ...bots.ladder import LADDER
 from ...bots.registry import FALLBACK, ROSTER
 from ...game.protocol.messages import ChallengeClosed
-from ...game.scoring import Format
+from ...game.scoring import FixedRounds, Format
 from ..errors import RefusalError
 from ..fights.fights import Fights, FightTerms
 from ..ids import new_id, new_invite_code
@@ -20,6 +22,7 @@ from ..store.fights import Pairing
 from .board import ChallengeBoard
 from .bot_seats import BotSeatCount
 from .challenges import Challenge
+from .hands import Hand, Hands
 from .roll import Roll
 
 
@@ -31,6 +34,7 @@ class Matchmaker:
         online: OnlinePlayers,
         roll: Roll,
         board: ChallengeBoard,
+        hands: Hands,
         fights: Fights,
         settings: Settings,
         chance: Random,
@@ -39,6 +43,7 @@ class Matchmaker:
         self._online = online
         self._roll = roll
         self._board = board
+        self._hands = hands
         self._fights = fights
         self._settings = settings
         self._chance = chance
@@ -78,11 +83,18 @@ class Matchmaker:
     ) -> None:
         if (name := bot.strip().lower()) not in ROSTER:
             raise RefusalError("not_found.bot", bots=", ".join(ROSTER))
-        self._roll.require_free(player)
-        if self._settings.rate_limit:
-            self._bot_seats.require_room(name, player)
         listed, follows = (rematch.listed, rematch.fight) if rematch else (True, None)
-        self.begin(FightTerms([self._online[player].info], name, format_, listed, rematch=follows))
+        self.begin(self._against(name, player, format_)._replace(listed=listed, rematch=follows))
+
+    def play_daily(self, player: str, day: str) -> None:
+        terms = self._against(daily.DAILY, player, FixedRounds(daily.ROUNDS))
+        self.begin(terms._replace(listed=False, daily=day))
+
+    def play_rung(self, player: str, bot: str, follows: str | None = None) -> None:
+        if (rung := LADDER.get(bot.strip().lower())) is None:
+            raise RefusalError("not_found.rung", bots=", ".join(LADDER))
+        terms = self._against(rung.bot, player, FixedRounds(rung.rounds))
+        self.begin(terms._replace(rematch=follows, rung=True))
 
     def invite(self, player: str, format_: Format) -> Coroutine[Any, Any, None]:
         """Await the result to have it stored and shown."""
@@ -93,13 +105,17 @@ class Matchmaker:
     def rematch(self, player: str, last: Pairing) -> None:
         if player not in last.players:
             raise RefusalError("not_seated.rematch")
+        if last.daily:
+            raise RefusalError("busy.daily_over")
         now = self._roll.fight_of(player)
         if now and now.fight != last.fight and _sides(now) == _sides(last):
             return  # a second press, or both pressed: the rematch is already on
         self._roll.require_free(player)
-        if last.bot:
+        if last.bot and last.rung:
+            self.play_rung(player, last.bot, last.fight)
+        elif last.bot:
             self.challenge_bot(player, last.bot, last.format, last)
-        elif (opponent := last.players[last.players[0] == player]) in self._online:
+        elif (opponent := last.opponent_of(player)) in self._online:
             self.challenge_player(player, opponent, last.format, last)
         else:
             raise RefusalError("not_found.opponent_left")
@@ -111,8 +127,7 @@ class Matchmaker:
             raise RefusalError("own_challenge")
         if challenge.to and not challenge.is_for(player):
             raise no_such_challenge()
-        if not (leave_bot and self._roll.could_be_free(player)):
-            self._roll.require_free(player)
+        self._require_available(player, leave_bot=leave_bot)
         if is_own:
             if challenge.holder is None:
                 raise RefusalError("not_found.holder_left")
@@ -124,6 +139,16 @@ class Matchmaker:
         else:
             self._board.hold(challenge, self._online[player].info)
 
+    def accept_hand(self, player: str, hand: Hand, *, leave_bot: bool) -> None:
+        if hand.by.id == player:
+            raise RefusalError("own_challenge")
+        if hand.to and not hand.is_for(player):
+            raise no_such_challenge()
+        self._require_available(player, leave_bot=leave_bot)
+        self._hands.take(hand)
+        players = [hand.by, self._online[player].info]
+        self.begin(FightTerms(players, None, hand.format, False, hand.id, hand=True))
+
     def decline(self, player: str, challenge: Challenge) -> None:
         if challenge.is_held_by(player):
             self._board.release(player, "declined")
@@ -131,11 +156,6 @@ class Matchmaker:
             self._board.close(challenge, "declined")
         else:
             raise no_such_challenge()
-
-    def cancel(self, player: str, challenge: Challenge) -> None:
-        if challenge.by.id != player:
-            raise no_such_challenge()
-        self._board.close(challenge, "cancelled")
 
     def skip_wait(self, player: str, challenge: Challenge) -> None:
         if challenge.by.id != player:
@@ -151,7 +171,7 @@ class Matchmaker:
 
     def begin(self, terms: FightTerms) -> None:
         """Any fight that its players are in is stopped for it."""
-        players = [player.id for player in terms.players]
+        players = [player.id for player in (terms.players[1:] if terms.hand else terms.players)]
         for player in players:
             self._board.stop_waiting(player)
         in_the_way = [now.fight for now in map(self._roll.fight_of, players) if now]
@@ -163,6 +183,16 @@ class Matchmaker:
         self._board.stop_waiting(player)
         if (now := self._roll.fight_of(player)) and now.bot:
             self._fights.call_off(now.fight)
+
+    def _against(self, bot: str, player: str, format_: Format) -> FightTerms:
+        self._roll.require_free(player)
+        if self._settings.rate_limit:
+            self._bot_seats.require_room(bot, player)
+        return FightTerms([self._online[player].info], bot, format_, listed=True)
+
+    def _require_available(self, player: str, *, leave_bot: bool) -> None:
+        if not (leave_bot and self._roll.could_be_free(player)):
+            self._roll.require_free(player)
 
     def _is_ready(self, player: str) -> bool:
         return self._online.is_looking(player) and self._roll.is_free(player)

@@ -35,7 +35,7 @@ class Roll:
     def could_be_free(self, player: str) -> bool:
         """Whether nothing but a fight against a bot, which can be stopped, holds them."""
         now = self.fight_of(player)
-        return player not in self._in_contests and (now is None or now.bot is not None)
+        return player not in self._in_contests and (now is None or now.can_be_stopped)
 
     def require_free(self, player: str) -> None:
         self.require_not_fighting(player)
@@ -54,14 +54,14 @@ class Roll:
         self.freed.publish(player)
 
     def note_begun(self, pairing: Pairing) -> None:
-        for player in pairing.players:
+        for player in pairing.in_person:
             self._fighting[player] = pairing
             self._last_fought.pop(player, None)
 
     def note_over(self, over: FightOver) -> None:
         pairing = over.pairing
         # Someone who left a bot for a person is already in their next fight.
-        freed = [player for player in pairing.players if self.fight_of(player) is pairing]
+        freed = [player for player in pairing.in_person if self.fight_of(player) is pairing]
         for player in freed:
             del self._fighting[player]
             if player in self._online:

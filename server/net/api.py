@@ -7,6 +7,7 @@ from ...bots.registry import ROSTER
 from ..errors import RefusalError
 from ..fights.fights import Fights
 from ..ids import read_invite_code
+from ..lobby.hands import Hand
 from ..players.accounts import Accounts
 from ..players.online import OnlinePlayers
 from ..players.ratings import Skill
@@ -17,6 +18,7 @@ from ..store.standings import Json, Standings
 from ..turns import Turns
 from .caller import header
 from .requests import HttpRequest
+from .solo_routes import SoloRoutes
 
 _BOTS = [
     {
@@ -25,6 +27,8 @@ _BOTS = [
         "difficulty": bot.difficulty,
         "key": bot.description.key,
         "args": bot.description.args,
+        "title": bot.title,
+        "title_key": bot.title.key,
     }
     for bot in ROSTER.values()
 ]
@@ -39,6 +43,7 @@ class JsonRoutes:
         online: OnlinePlayers,
         fights: Fights,
         challenging: Challenging,
+        solo: SoloRoutes,
         limits: RateLimits,
     ) -> None:
         self._standings = standings
@@ -47,6 +52,7 @@ class JsonRoutes:
         self._online = online
         self._fights = fights
         self._challenging = challenging
+        self._solo = solo
         self._limits = limits
         # Seating a bot reads through the same connection, and must not queue behind one address.
         self._reading = Turns()
@@ -59,8 +65,9 @@ class JsonRoutes:
             case ["bots"]:
                 return {"bots": _BOTS}
             case ["fights", fight]:
+                caller = await self._caller(request)
                 async with self._limits.sending_history(address) as count:
-                    transcript = await self._fights.transcript(fight)
+                    transcript = await self._fights.transcript(fight, caller)
                     count(len(transcript.history))
                 return transcript
             case ["tells"]:
@@ -73,6 +80,12 @@ class JsonRoutes:
         match path:
             case ["invites", code]:
                 return await self._invite(code, address)
+            case ["hands"]:
+                return await self._solo.hands(await self._caller(request))
+            case ["daily"]:
+                return await self._solo.daily(await self._caller(request))
+            case ["ladder"]:
+                return await self._solo.ladder(await self._caller(request))
             case ["leaderboard"]:
                 return await self._leaderboard(await self._caller(request))
             case ["me"]:
@@ -98,10 +111,12 @@ class JsonRoutes:
             if error.code != "not_found":
                 raise
             raise await self._why_no_invite(code) from None
+        terms: Json = {"challenge": invite.id, "by": invite.by, "format": invite.format}
+        if isinstance(invite, Hand):
+            return terms | {"held": False, "hand": True}
         if invite.kind != "invite":
             raise RefusalError("not_found.page")
-        held = invite.holder is not None
-        return {"challenge": invite.id, "by": invite.by, "format": invite.format, "held": held}
+        return terms | {"held": invite.holder is not None, "hand": False}
 
     async def _why_no_invite(self, code: str) -> RefusalError:
         if (used := await self._past_fights.begun_by_invite(read_invite_code(code))) is None:

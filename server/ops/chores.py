@@ -4,6 +4,7 @@ import asyncio
 from itertools import count
 
 from ..lobby.attendance import Attendance
+from ..lobby.hands import Hands
 from ..parties.parties import Parties
 from ..players.accounts import Accounts
 from ..players.online import OnlinePlayers
@@ -21,6 +22,7 @@ class Chores:
         accounts: Accounts,
         online: OnlinePlayers,
         attendance: Attendance,
+        hands: Hands,
         parties: Parties,
         limits: RateLimits,
     ) -> None:
@@ -28,6 +30,7 @@ class Chores:
         self._accounts = accounts
         self._online = online
         self._attendance = attendance
+        self._hands = hands
         self._parties = parties
         self._limits = limits
 
@@ -48,7 +51,9 @@ class Chores:
         await store.fights.file_rounds()
         if tidy:
             self._parties.tidy()
+            self._hands.close_expired()
             await store.players.delete_old_guests(keep=(*self._online, *self._involved()))
 
     def _involved(self) -> tuple[str, ...]:
-        return (*self._attendance.absent_but_involved(), *self._parties.people())
+        absent = self._attendance.absent_but_involved()
+        return (*absent, *self._hands.people(), *self._parties.people())

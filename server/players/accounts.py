@@ -62,6 +62,12 @@ class Accounts:
     def is_leaving(self, player: str) -> bool:
         return player in self._leaving
 
+    def require_staying(self, player: str) -> str:
+        """For after an `await`, during which they may have gone, or begun to delete themselves."""
+        if not player or self.is_leaving(player):
+            raise RefusalError("hello_first")
+        return player
+
     async def describe(self, ids: Iterable[str]) -> dict[str, PlayerInfo]:
         """An account that is gone comes back as a player who never connects."""
         rows = await self._store.by_ids(ids := [*ids])

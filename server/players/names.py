@@ -10,6 +10,7 @@ from random import Random
 import disarm
 import regex
 
+from ...bots.daily import DAILY
 from ...bots.registry import ROSTER
 from ...game.text import printable
 from ..errors import RefusalError
@@ -116,4 +117,4 @@ def _too_long() -> RefusalError:
     return RefusalError("bad_name.long", limit=MAX_LENGTH)
 
 
-_RESERVED = {form for name in (*ROSTER, DELETED) for form in _tidy(name)[1:]}
+_RESERVED = {form for name in (*ROSTER, DAILY, DELETED) for form in _tidy(name)[1:]}

@@ -6,6 +6,7 @@ from ..errors import RefusalError
 from ..ids import is_invite_code
 from ..lobby.board import ChallengeBoard
 from ..lobby.challenges import Challenge
+from ..lobby.hands import Hand, Hands
 from ..lobby.matchmaker import Matchmaker, no_such_challenge
 from ..lobby.roll import Roll
 from ..players.accounts import Accounts
@@ -23,6 +24,7 @@ class Challenging(Feature):
         online: OnlinePlayers,
         roll: Roll,
         board: ChallengeBoard,
+        hands: Hands,
         matchmaker: Matchmaker,
         past_fights: FightStore,
         limits: RateLimits,
@@ -31,6 +33,7 @@ class Challenging(Feature):
         self._online = online
         self._roll = roll
         self._board = board
+        self._hands = hands
         self._matchmaker = matchmaker
         self._past_fights = past_fights
         self._limits = limits
@@ -45,10 +48,10 @@ class Challenging(Feature):
             requests.Rematch: self._rematch,
         }
 
-    def find(self, typed: str, address: str) -> Challenge:
+    def find(self, typed: str, address: str) -> Challenge | Hand:
         """Invite codes are short enough to read aloud, so guesses at them are counted."""
-        if challenge := self._board.find(typed):
-            if challenge.kind == "invite":
+        if challenge := self._board.find(typed) or self._hands.find(typed):
+            if isinstance(challenge, Hand) or challenge.kind == "invite":
                 self._limits.invite_codes.check(address)
             return challenge
         if is_invite_code(typed):
@@ -57,7 +60,7 @@ class Challenging(Feature):
 
     def count_fight(self, pairing: Pairing) -> None:
         """A result is kept for good, so each address may start only so many fights."""
-        for address in {*map(self._online.address_of, pairing.players)}:
+        for address in {*map(self._online.address_of, pairing.in_person)}:
             self._limits.fights.count(address, 1)
 
     def _challenge(self, session: Session, request: requests.IssueChallenge) -> Pending:
@@ -77,25 +80,42 @@ class Challenging(Feature):
     def _accept(self, session: Session, request: requests.Accept) -> None:
         self._limits.fights.check(session.address)
         challenge = self.find(request.challenge, session.address)
-        self._matchmaker.accept(session.player, challenge, leave_bot=bool(request.leave_bot))
+        leave_bot = bool(request.leave_bot)
+        if isinstance(challenge, Hand):
+            self._matchmaker.accept_hand(session.player, challenge, leave_bot=leave_bot)
+        else:
+            self._matchmaker.accept(session.player, challenge, leave_bot=leave_bot)
 
     def _decline(self, session: Session, request: requests.Decline) -> None:
-        self._matchmaker.decline(session.player, self.find(request.challenge, session.address))
+        challenge = self.find(request.challenge, session.address)
+        if not isinstance(challenge, Hand):
+            self._matchmaker.decline(session.player, challenge)
+        elif challenge.is_for(session.player):
+            self._hands.close(challenge, "declined")
+        else:
+            raise no_such_challenge()
 
     def _cancel(self, session: Session, request: requests.Cancel) -> None:
-        self._matchmaker.cancel(session.player, self.find(request.challenge, session.address))
+        challenge = self.find(request.challenge, session.address)
+        if challenge.by.id != session.player:
+            raise no_such_challenge()
+        if isinstance(challenge, Hand):
+            self._hands.close(challenge, "cancelled")
+        else:
+            self._board.close(challenge, "cancelled")
 
     def _skip_wait(self, session: Session, request: requests.SkipWait) -> None:
         self._limits.fights.check(session.address)
         self._spend_bot_fight(session)
-        self._matchmaker.skip_wait(session.player, self.find(request.challenge, session.address))
+        if isinstance(challenge := self.find(request.challenge, session.address), Hand):
+            raise no_such_challenge()
+        self._matchmaker.skip_wait(session.player, challenge)
 
     async def _rematch(self, session: Session, request: requests.Rematch) -> None:
         self._limits.fights.check(session.address)
         if (last := await self._past_fights.pairing(request.fight)) is None:
             raise RefusalError("not_found.fight")
-        if self._accounts.is_leaving(player := session.require_player()):
-            raise RefusalError("hello_first")
+        player = self._accounts.require_staying(session.player)
         if last.bot and not self._roll.fight_of(player):
             self._spend_bot_fight(session)
         self._matchmaker.rematch(player, last)
@@ -111,5 +131,4 @@ class Challenging(Feature):
 
     def _spend_bot_fight(self, session: Session) -> None:
         self._roll.require_free(session.player)
-        self._limits.bot_fights.spend(session.player)
-        self._limits.bot_fights_here.spend(session.address)
+        self._limits.spend_bot_fight(session.player, session.address)

@@ -77,6 +77,7 @@ class RateLimits:
         self.fights = allow("fights", burst=20_000, every=4)
         self.new_players = allow("new_players", burst=500, every=5)
         self.parties = allow("parties", burst=100, every=60)
+        self.hands = allow("hands", burst=2000, every=60)
         self.passwords = allow("passwords", burst=100, every=5)
         self.invite_codes = allow("invite_codes", burst=100, every=1)
         self.bot_fights_here = allow("bot_fights_here", burst=400, every=0.1)
@@ -94,6 +95,10 @@ class RateLimits:
         self.work.check(address)
         self.own_work.spend(player or address, points)
         self.work.count(address, points)
+
+    def spend_bot_fight(self, player: str, address: str) -> None:
+        self.bot_fights.spend(player)
+        self.bot_fights_here.spend(address)
 
     @asynccontextmanager
     async def sending_history(self, address: str) -> AsyncGenerator[Callable[[int], object]]:

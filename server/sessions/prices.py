@@ -3,7 +3,7 @@
 A point is about 0.1 ms of the loop's time, or a kilobyte sent. A commit counts as a millisecond.
 """
 
-from ...game.protocol import party_requests, requests
+from ...game.protocol import party_requests, requests, solo_requests
 
 # What keeps a fight going is free, so that a neighbour at the same address can't price it out.
 # These are bounded by the pace at which sockets are read, and by limits for each player.
@@ -42,6 +42,10 @@ REQUESTS: dict[type, int] = {
     party_requests.EnterContest: 10,
     party_requests.Withdraw: 10,
     party_requests.Cheer: 1,
+    solo_requests.LeaveHand: 20,
+    solo_requests.DismissHand: 10,
+    solo_requests.PlayDaily: 10,
+    solo_requests.PlayRung: 10,
 }
 WATCH = 5
 # Not in points but in messages, so that it slows its address and refuses no throw.
@@ -52,6 +56,9 @@ ROUTES = {
     "fights": 5,
     "invites": 5,
     "bots": 5,
+    "hands": 10,
+    "daily": 10,
+    "ladder": 5,
     "leaderboard": 20,
     "me": 20,
     "players": 20,

@@ -1,9 +1,10 @@
 """Watching fights, and the lobby."""
 
 from ...game.protocol import requests
-from ...game.protocol.messages import FightEnded, FightJoined, Rematched
+from ...game.protocol.messages import FightEnded, Rematched
 from ..errors import RefusalError
 from ..fights.fights import Fights
+from ..fights.live_fight import view_of
 from ..lobby.listing import Listing
 from ..lobby.roll import Roll
 from . import prices
@@ -61,10 +62,9 @@ class Watching(Feature):
         if self._fights.is_live(fight):
             self._fights.arrive(fight, session.require_viewer(), session)
             return self._fights.rounds_in(fight)
-        kept = await self._fights.transcript(fight)
+        kept = await self._fights.transcript(fight, session.player)
         assert kept.reason, "a fight that is not live comes only from the store"
-        view = (kept.fighters, kept.format, kept.score, kept.history)
-        session.reply(FightJoined(fight, None, *view, move=None, contest=kept.contest))
+        session.reply(view_of(kept))
         session.reply(FightEnded(fight, kept.winner, kept.score, kept.reason, kept.stopped))
         return len(kept.history)
 

@@ -16,7 +16,16 @@ from ...game.scoring import Format, format_of
 from ...game.transcript import Round, Transcript
 from .database import Database
 from .players import drop_invite
-from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, LETTERS, MOVES, fighter_in, format_columns
+from .progress import begin_daily
+from .rows import (
+    FIGHT_COLUMNS,
+    FIGHTER_JOINS,
+    LETTERS,
+    MOVES,
+    fighter_in,
+    format_columns,
+    occasion_in,
+)
 from .transaction import ROWS, Statement
 
 RECENT_ROUNDS = 300
@@ -25,7 +34,7 @@ _EXCHANGES = {mine[0] + theirs[0]: each for (mine, theirs), each in EXCHANGES.it
 _ADD_FIGHT = f"""
     INSERT INTO fights (
         id, player0, player1, bot, first_to, rounds, listed, remembered, challenge, contest, clock,
-        started_at
+        hand, daily, rung, started_at
     ) {ROWS}"""
 _ADD_ROUND = f"INSERT INTO new_rounds {ROWS}"
 _FILE_ROUNDS = """
@@ -56,6 +65,27 @@ class Pairing:
     challenge: str | None
     contest: str | None
     clock: float | None  # seconds a round, in place of the lobby's
+    hand: bool  # seat 0's throws were left ahead, and `challenge` is their code
+    daily: str | None  # the day, if the bot is the daily one
+    rung: bool
+
+    @property
+    def in_person(self) -> tuple[str, ...]:
+        """The players who are taken up by this fight, which a hand's owner is not."""
+        return self.players[1:] if self.hand else self.players
+
+    @property
+    def is_solo(self) -> bool:
+        """Whether nobody is kept waiting: the other side is a bot or a hand."""
+        return len(self.in_person) == 1
+
+    @property
+    def can_be_stopped(self) -> bool:
+        """To make way for a person or a contest. That would waste the day's one try."""
+        return self.bot is not None and self.daily is None
+
+    def opponent_of(self, player: str) -> str:
+        return self.players[self.players[0] == player]
 
 
 def file_rounds_of(fight: str) -> list[Statement]:
@@ -82,10 +112,14 @@ class FightStore:
             pairing.challenge,
             pairing.contest,
             pairing.clock,
+            pairing.hand,
+            pairing.daily,
+            pairing.rung,
             int(self._db.now()),
         )
         used = [drop_invite(pairing.challenge)] if pairing.challenge else []
-        return self._db.write((_ADD_FIGHT, row), *used)
+        tried = [begin_daily(pairing.fight)] if pairing.daily else []
+        return self._db.write((_ADD_FIGHT, row), *used, *tried)
 
     def add_round(self, revealed: Revealed) -> Future[None]:
         (move0, move1), (salt0, salt1) = revealed.moves, revealed.salts
@@ -142,6 +176,7 @@ class FightStore:
             bool(row["stopped"]),
             bool(row["pruned"]),
             row["contest"],
+            *occasion_in(row),
         )
 
     async def recent_rounds(self, player: str) -> list[list[Exchange]]:
@@ -174,6 +209,7 @@ def _pairing(row: sqlite3.Row) -> Pairing:
         row["challenge"],
         row["contest"],
         row["clock"],
+        *occasion_in(row),
     )
 
 

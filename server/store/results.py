@@ -9,6 +9,8 @@ from typing import Literal, NamedTuple
 from ...game.events import FightEnded
 from .database import Database
 from .fights import Pairing, file_rounds_of
+from .hands import end_hand
+from .progress import RungTry, add_rung_try, end_daily
 from .transaction import ROWS, Statement
 from .writer import RETRY_AFTER
 
@@ -72,8 +74,10 @@ class ResultStore:
         sides: Sequence[PlayerResult],
         *,
         in_bot_record: bool,
+        marks: str,
+        rung: RungTry | None,
     ) -> Future[None]:
-        """`sides` go by seat."""
+        """`sides` go by seat. `marks` are for a try at the daily bot."""
         fight, bot = ended.fight, pairing.bot
         ending = (*ended.score, ended.winner, ended.reason, ended.stopped)
         # Like statements stand together, so that the writer can run them as one.
@@ -96,6 +100,12 @@ class ResultStore:
         ]
         if in_bot_record:
             write.append((_ADD_BOT_RECORD, (bot, *sides[0].tally, *ended.score)))
+        if pairing.hand and pairing.challenge:
+            write += end_hand(pairing.challenge, fight)
+        if pairing.daily:
+            write.append(end_daily(sides[0].player, pairing.daily, ended.score[0], marks))
+        if rung and bot:
+            write.append(add_rung_try(sides[0].player, bot, rung))
         return self._db.write(*write)
 
     async def skills(self, left: str, right: str) -> dict[str, tuple[float, float]]:

@@ -30,3 +30,8 @@ def fighter_in(fight: sqlite3.Row, seat: Seat) -> FighterInfo:
     if seat and fight["bot"]:
         return FighterInfo(fight["bot"], bot=True)
     return player_info(fight[f"player{seat}"], fight[f"name{seat}"], fight[f"bot{seat}"])
+
+
+def occasion_in(fight: sqlite3.Row) -> tuple[bool, str | None, bool]:
+    """Its `hand`, `daily` and `rung`."""
+    return bool(fight["hand"]), fight["daily"], bool(fight["rung"])

@@ -9,7 +9,7 @@ from ...game.rules import other
 from ...game.scoring import format_of
 from ...game.transcript import FighterInfo
 from .database import Reader
-from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, fighter_in, player_info
+from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, fighter_in, occasion_in, player_info
 
 Json = dict[str, object]
 
@@ -40,6 +40,11 @@ _HISTORY = f"""
     SELECT {FIGHT_COLUMNS}, seat, outcome
     FROM results CROSS JOIN fights ON number = fight {FIGHTER_JOINS}
     WHERE player = ? AND fight < ? ORDER BY fight DESC LIMIT {PAGE_SIZE + 1}"""
+_UNSEEN = f"""
+    SELECT {FIGHT_COLUMNS}, seat, outcome
+    FROM unseen_results CROSS JOIN results USING (player, fight)
+    CROSS JOIN fights ON number = fight {FIGHTER_JOINS}
+    WHERE player = ? ORDER BY fight DESC LIMIT {PAGE_SIZE}"""
 
 
 class Standings:
@@ -85,6 +90,9 @@ class Standings:
             "next": rows[PAGE_SIZE - 1]["number"] if len(rows) > PAGE_SIZE else None,
         }
 
+    async def unseen_results(self, player: str) -> list[Json]:
+        return [_past_fight(row, own=True) for row in await self._db.read(_UNSEEN, player)]
+
 
 def _as_json(row: sqlite3.Row) -> Json:
     return dict(zip(row.keys(), row, strict=True))
@@ -112,4 +120,5 @@ def _past_fight(row: sqlite3.Row, own: bool) -> Json:
         "score": (row[f"score{seat}"], row[f"score{other(seat)}"]),
         "outcome": row["outcome"],
         "reason": row["reason"],
+        **dict(zip(("hand", "daily", "rung"), occasion_in(row), strict=True)),
     }

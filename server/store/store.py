@@ -2,24 +2,32 @@
 
 from collections.abc import AsyncGenerator, Callable
 from contextlib import asynccontextmanager
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 from .contests import ContestStore
 from .database import Database, open_database
 from .fights import FightStore
+from .hands import HandStore
 from .parties import PartyStore
 from .players import PlayerStore
+from .progress import ProgressStore
 from .results import ResultStore
 from .standings import Standings
 
 
 class Store:
-    def __init__(self, db: Database) -> None:
+    """`secret` is random, and this lobby's for good."""
+
+    def __init__(self, db: Database, secret: bytes) -> None:
+        self.secret = secret
         self.players = PlayerStore(db)
         self.fights = FightStore(db)
         self.results = ResultStore(db)
         self.parties = PartyStore(db)
         self.contests = ContestStore(db)
+        self.hands = HandStore(db)
+        self.progress = ProgressStore(db.bulk)
         self.standings = Standings(db.bulk)
         self.changed_elsewhere = db.changed_elsewhere
         self.now = db.now
@@ -29,6 +37,9 @@ class Store:
     def fault(self) -> str | None:
         """Why nothing can be stored just now, or None when all is well."""
         return self._db.writer.fault
+
+    def today(self) -> date:
+        return datetime.fromtimestamp(self.now(), UTC).date()
 
     async def settled(self) -> None:
         """Wait until all that was written before is on disk."""
@@ -45,4 +56,5 @@ async def open_store(
 ) -> AsyncGenerator[Store]:
     """Raises StartupError."""
     async with open_database(path, now, on_commit) as db:
-        yield Store(db)
+        ((secret,),) = await db.read("SELECT secret FROM lobby")
+        yield Store(db, secret)

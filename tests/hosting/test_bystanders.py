@@ -39,6 +39,10 @@ def costliest(fight, player, party, contest):
         "remember": {"on": True},
         "draw_qr": {"text": "😀" * 400},
         **{type_: {} for type_ in ("watch_lobby", "forget", "delete_account", "ping")},
+        "leave_hand": {"moves": ["rock"] * 9},
+        "dismiss_hand": {"fight": fight},
+        "play_daily": {},
+        "play_rung": {"bot": "champion"},
         "open_party": {},
         **{type_: {"party": party} for type_ in ABOUT_A_PARTY},
         "lock_party": {"party": party, "on": False},
@@ -54,6 +58,7 @@ def costliest(fight, player, party, contest):
         "invites": "/api/invites/0000000000",
         "players": f"/api/players/{player.id}/fights",
         **{route: f"/api/{route}" for route in ("bots", "me", "leaderboard", "tells")},
+        **{route: f"/api/{route}" for route in ("hands", "daily", "ladder")},
     }
     for type_ in TYPES:
         first = [] if type_ == "hello" else [{"type": "hello"}]

@@ -11,9 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.parties import open_party
-from support.players import play_round, start_fight
+from support.players import leave_hand, play_round, start_fight
 from support.virtual import VirtualLobby, run_on_virtual_time, settle
+from throwdown.server.ops.export import json_lines
 from throwdown.server.ops.logs import JsonFormatter
+from throwdown.server.store.admin import AdminStore
 
 MOVES = ["rock", "paper", "scissors"]
 moves = st.sampled_from(MOVES)
@@ -76,6 +78,35 @@ async def in_a_showdown(folder, seed, goal, hidden, called_off):
     return [tab.seen for tab in (host, other, screen, returning)], pages, rows
 
 
+async def in_a_hand(folder, seed, shown, hidden, resigns):
+    """Its owner's connection counts as one of the others."""
+    lobby = await VirtualLobby(folder, seed).start()
+    owner, friend = await lobby.pair()
+    code, as_owner = await leave_hand(owner, *shown, *hidden), {"Throwdown-Token": owner.token}
+    pages = [await lobby.get(f"/api/{path}", as_owner) for path in ("hands", f"invites/{code}")]
+    await friend.send("accept", challenge=code)
+    fight = (await friend.expect("fight_joined"))["fight"]
+    for number in range(1, len(shown) + 1):
+        await friend.expect("round_started", round=number)
+        await friend.send("throw", fight=fight, round=number, move="rock")
+    seal = (await friend.expect("sealed", round=len(shown) + 1, seat=0))["seal"]
+    if resigns:
+        await friend.send("resign", fight=fight)
+    await owner.send("watch", fight=fight)
+    await settle()
+    paths = ("hands", "tells", f"fights/{fight}", f"players/{owner.id}/fights")
+    pages += [await lobby.get(f"/api/{path}", as_owner) for path in paths]
+    assert {page.status for page in pages} == {200}
+    tables = {name for (name,) in lobby.sql("SELECT name FROM sqlite_master WHERE type = 'table'")}
+    rows = [
+        lobby.sql(f"SELECT * FROM {each}") for each in sorted(tables) if resigns or each != "hands"
+    ]
+    export = [*json_lines(AdminStore(lobby.db).results())]
+    await lobby.stop()
+    seen = [owner.seen, friend.seen, [page.json for page in pages], rows, export]
+    return json.dumps(seen, default=bytes.hex).replace(seal, "SEAL")
+
+
 class Lines(logging.Handler):
     def __init__(self):
         super().__init__()
@@ -114,4 +145,12 @@ def test_before_the_reveal_nothing_but_the_seal_depends_on_the_move(seed, earlie
 @given(st.integers(), st.sampled_from(["winner", "loser"]), st.booleans())
 def test_nor_does_anything_depend_on_a_showdowns_move(seed, goal, called_off):
     rock, paper, scissors = (world(in_a_showdown, seed, goal, move, called_off) for move in MOVES)
+    assert rock == paper == scissors
+
+
+@settings(max_examples=6)
+@given(st.integers(), st.lists(moves, max_size=4), st.booleans())
+def test_nor_on_the_rest_of_a_hand_outside_its_own_table(seed, shown, resigns):
+    rest = ([move] * (5 - len(shown)) for move in MOVES)
+    rock, paper, scissors = (world(in_a_hand, seed, shown, each, resigns) for each in rest)
     assert rock == paper == scissors

@@ -34,7 +34,7 @@ class Crowd:
     def note(self, message):
         self.shown[message["type"]] += 1
         match message:
-            case {"type": "challenge_opened", "challenge": challenge}:
+            case {"type": "challenge_opened" | "hand_left", "challenge": challenge}:
                 self.challenges.append(challenge)
             case {"type": "fight_joined", "fight": fight} if fight not in self.fights:
                 self.fights.append(fight)
@@ -59,8 +59,10 @@ class Crowd:
 
     def check_one_fight_each(self):
         live = self.lobby.server.fights._live.values()
-        in_memory = [player for fight in live if fight.shown for player in fight.pairing.players]
-        rows = self.lobby.sql("SELECT player0, player1 FROM fights WHERE reason IS NULL")
+        in_memory = [player for fight in live if fight.shown for player in fight.pairing.in_person]
+        rows = self.lobby.sql(
+            "SELECT iif(hand, NULL, player0), player1 FROM fights WHERE reason IS NULL"
+        )
         on_disk = [player for row in rows for player in row if player]
         for seated in (in_memory, on_disk):
             assert len(seated) == len(set(seated))
@@ -108,6 +110,8 @@ class Crowd:
             6: ("start_contest", party | rules | {"first_to": 1}),
             2.5: ("join_party", {"party": dice.choice(self.parties[-2:])}),
             0.8: dice.choice(rare),
+            1.5: ("leave_hand", {"moves": dice.choices(MOVES, k=3)}),
+            0.1: dice.choice([("play_daily", {}), ("play_rung", {"bot": "statue"})]),
             40: ("throw", fight | {"round": view.get("round", 1), "move": dice.choice(MOVES)}),
             12: ("challenge", dice.choices(whom, [4, 4, 4, 1])[0] | format_),
             10: ("accept", challenge | {"leave_bot": dice.random() < 0.5}),
@@ -140,8 +144,15 @@ async def simulate(folder, seed):
                 crowd.shown["restart"] += 1
         crowd.running = False
 
+    for token in tokens:  # a try at the daily bot would wait all day
+        tab = await lobby.join(token=token)
+        if lobby.sql("SELECT 1 FROM fights WHERE id = ? AND daily NOT NULL", tab.welcome["fight"]):
+            await tab.send("resign", fight=tab.welcome["fight"])
+            await tab.expect("fight_ended")
+        await tab.drop()
     await asyncio.sleep(2 * 20 * SETTINGS["round_clock"] + 70)
     assert lobby.sql("SELECT id FROM fights WHERE reason IS NULL") == []
+    assert lobby.sql("SELECT code FROM hands JOIN fights ON challenge = code") == []
     assert lobby.sql("SELECT id FROM contests WHERE ended_at IS NULL") == []
     unmatched = """SELECT id FROM fights WHERE contest NOT NULL
                    AND id NOT IN (SELECT fight_id FROM bouts WHERE done AND fight_id NOT NULL)"""
@@ -150,6 +161,7 @@ async def simulate(folder, seed):
     assert left.roll._in_contests == set()
     assert (len(left.fights), len(left.online), [*left.roll.fighters()]) == (0, 0, [])
     assert {challenge.kind for challenge in left.board._by_id.values()} <= {"invite"}
+    lobby.days_skipped = 1  # or tries at the daily bot would be private
     stored = {fight: (await lobby.get(f"/api/fights/{fight}")).json for fight in crowd.fights[1:]}
     for (fight, number), shown in crowd.reveals.items():
         kept = stored[fight]["history"][number - 1]

@@ -118,3 +118,18 @@ async def play_round(ann, bob, fight, number, left, right):
     revealed = await ann.expect("revealed", fight=fight, round=number)
     assert await bob.expect("revealed", fight=fight, round=number) == revealed
     return revealed
+
+
+async def leave_hand(player, *moves):
+    await player.send("leave_hand", moves=moves)
+    return (await player.expect("hand_left"))["challenge"]
+
+
+async def play_hand(player, code, *moves):
+    """Returns its result."""
+    await player.send("accept", challenge=code)
+    fight = (await player.expect("fight_joined", challenge=code))["fight"]
+    for number, move in enumerate(moves, 1):
+        await player.expect("round_started", fight=fight, round=number)
+        await player.send("throw", fight=fight, round=number, move=move)
+    return await player.expect("fight_ended", fight=fight)

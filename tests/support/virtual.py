@@ -216,6 +216,8 @@ _settings, _read_page = cache(Settings), cache(routes.read_page)
 def _empty_database():
     with tempfile.TemporaryDirectory() as folder:
         migrate(path := Path(folder, "empty.db"))
+        with closing(sqlite3.connect(path, isolation_level=None)) as db:
+            db.execute("UPDATE lobby SET secret = zeroblob(32)")  # so that a seed replays
         return path.read_bytes()
 
 

@@ -1,8 +1,8 @@
 // Written by `make generate` from the models in game/protocol.
 
 export type Format = FirstTo | FixedRounds;
-export type Message = Welcome | Account | SignedOut | ChallengeOpened | Challenged | ChallengeHeld | ChallengeReleased | ChallengeClosed | FightJoined | FightersChanged | Rematched | RoundStarted | Sealed | Revealed | BotReacted | Emoted | FightEnded | Lobby | Qr | Pong | Delayed | Error | PartyJoined | PartyWatched | PartyState | PartyLeft | ContestStarted | ContestStatus | ContestEnded | ShowdownRound | ShowdownRevealed | Cheered;
-export type Request = Hello | IssueChallenge | Accept | Decline | Cancel | SkipWait | Throw | Resign | Rematch | SendEmote | Watch | Unwatch | WatchLobby | Presence | Rename | Remember | Forget | DeleteAccount | DrawQr | Ping | OpenParty | JoinParty | LeaveParty | WatchParty | LockParty | RemoveMember | HandOver | TakeOver | CloseParty | StartContest | CallOff | EnterContest | Withdraw | Cheer;
+export type Message = Welcome | Account | SignedOut | ChallengeOpened | Challenged | ChallengeHeld | ChallengeReleased | ChallengeClosed | HandLeft | HandsChanged | FightJoined | FightersChanged | Rematched | RoundStarted | Sealed | Revealed | BotReacted | Emoted | FightEnded | Lobby | Qr | Pong | Delayed | Error | PartyJoined | PartyWatched | PartyState | PartyLeft | ContestStarted | ContestStatus | ContestEnded | ShowdownRound | ShowdownRevealed | Cheered;
+export type Request = Hello | IssueChallenge | Accept | Decline | Cancel | SkipWait | Throw | Resign | Rematch | SendEmote | Watch | Unwatch | WatchLobby | Presence | Rename | Remember | Forget | DeleteAccount | DrawQr | Ping | OpenParty | JoinParty | LeaveParty | WatchParty | LockParty | RemoveMember | HandOver | TakeOver | CloseParty | StartContest | CallOff | EnterContest | Withdraw | Cheer | LeaveHand | DismissHand | PlayDaily | PlayRung;
 export type Accept = {
   challenge: string;
   leave_bot?: boolean | null;
@@ -114,6 +114,10 @@ export type Delayed = {
 export type DeleteAccount = {
   type: "delete_account";
 };
+export type DismissHand = {
+  fight: string;
+  type: "dismiss_hand";
+};
 export type DrawQr = {
   text: string;
   type: "draw_qr";
@@ -156,6 +160,9 @@ export type FightJoined = {
   challenge: string | null;
   type: "fight_joined";
   contest: string | null;
+  hand: boolean;
+  daily: string | null;
+  rung: boolean;
 };
 export type FighterInfo = {
   name: string;
@@ -176,10 +183,20 @@ export type FixedRounds = {
 export type Forget = {
   type: "forget";
 };
+export type HandLeft = {
+  challenge: string;
+  link: string;
+  format: FirstTo | FixedRounds;
+  to: PlayerInfo | null;
+  type: "hand_left";
+};
 export type HandOver = {
   party: string;
   player: string;
   type: "hand_over";
+};
+export type HandsChanged = {
+  type: "hands_changed";
 };
 export type Hello = {
   name?: string | null;
@@ -202,6 +219,11 @@ export type IssueChallenge = {
 export type JoinParty = {
   party: string;
   type: "join_party";
+};
+export type LeaveHand = {
+  moves: Array<Move>;
+  back?: string | null;
+  type: "leave_hand";
 };
 export type LeaveParty = {
   party: string;
@@ -295,6 +317,13 @@ export type Placing = {
   points: number | null;
   still_in: boolean;
   withdrawn: boolean;
+};
+export type PlayDaily = {
+  type: "play_daily";
+};
+export type PlayRung = {
+  bot: string;
+  type: "play_rung";
 };
 export type PlayerInfo = {
   id: string;
