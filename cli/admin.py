@@ -14,7 +14,7 @@ import typer
 from .failure import fail
 
 if TYPE_CHECKING:
-    from ..server.store.admin import AccountSummary, AdminStore
+    from ..server.store.admin import AccountSummary, AdminStore, ReportedName
 
 app = typer.Typer(
     help="Look after a lobby's players and data. All but restore work while the server runs.",
@@ -34,6 +34,15 @@ def list_players(db: Db = None) -> None:
     with _store(db) as store:
         accounts = store.accounts()
     _say(f"{'ID':20}  {'SEEN':10}  FIGHTS  RATING  {'STATUS':10}  NAME", *map(_line, accounts))
+
+
+@app.command()
+def reports(db: Db = None) -> None:
+    """List the names that players have reported."""
+    with _store(db) as store:
+        names = store.reported_names()
+    head = f"{'ID':20}  {'LATEST':10}  REPORTS  {'STATUS':7}  NAME"
+    _say(head if names else "No name has been reported.", *map(_report_line, names))
 
 
 @app.command()
@@ -175,11 +184,22 @@ def _store(db: str | None) -> Generator["AdminStore"]:
 
 
 def _line(account: "AccountSummary") -> str:
-    seen = time.strftime("%Y-%m-%d", time.gmtime(account.seen_at))
+    seen = _day(account.seen_at)
     status = ",".join(["banned"] * account.banned + ["bot"] * account.bot) or "-"
     rating = "-" if account.rating is None else account.rating
     # The name is last, so that no width or direction of writing can disturb the columns.
     return f"{account.id:20}  {seen}  {account.fights:6}  {rating:>6}  {status:10}  {account.name}"
+
+
+def _report_line(report: "ReportedName") -> str:
+    status = "banned" if report.banned else "renamed" if report.renamed else "-"
+    return (
+        f"{report.id:20}  {_day(report.last_at)}  {report.reporters:7}  {status:7}  {report.name}"
+    )
+
+
+def _day(at: int) -> str:
+    return time.strftime("%Y-%m-%d", time.gmtime(at))
 
 
 def _say(*lines: str) -> None:

@@ -27,6 +27,12 @@ def serve(
     db: Annotated[Text, _flag("FILE", "The database.", "lobby.db in your data folder")] = None,
     public_url: Annotated[Text, _flag("URL", "The address that invite links use.")] = None,
     password: Annotated[Text, _flag("TEXT", "Make the lobby private.")] = None,
+    title: Annotated[Text, _flag("TEXT", "The lobby's name.", "Throwdown")] = None,
+    about: Annotated[Text, _flag("FILE", "A few lines of rules to show, as plain text.")] = None,
+    refuse_names: Annotated[
+        Text, _flag("FILE", "Words that names can't contain, one a line.")
+    ] = None,
+    languages: Annotated[Text, _flag("FOLDER", "Language files of your own.")] = None,
     bot_after: Annotated[
         Text, _flag("SECONDS", "When the watcher takes an open challenge.", 15)
     ] = None,

@@ -54,3 +54,4 @@ class Transcript:
     hand: bool = False
     daily: str | None = None
     rung: bool = False
+    casual: bool = False

@@ -6,10 +6,13 @@ from contextlib import asynccontextmanager
 from random import Random, SystemRandom
 
 from .clock import ListeningClock
+from .community import Community
+from .errors import StartupError
 from .fights.fights import Fights
 from .links import Links
 from .lobby.attendance import Attendance
 from .lobby.board import ChallengeBoard
+from .lobby.cool_downs import CoolDowns
 from .lobby.hands import Hands
 from .lobby.listing import Listing
 from .lobby.matchmaker import Matchmaker
@@ -26,6 +29,8 @@ from .ops.metrics import Metrics, Readings
 from .parties.grounds import Grounds
 from .parties.parties import Parties
 from .players.accounts import Accounts
+from .players.blocks import Blocks
+from .players.name_filter import NameFilter, WordList
 from .players.online import OnlinePlayers
 from .sessions.challenging import Challenging
 from .sessions.dispatcher import Dispatcher
@@ -34,6 +39,7 @@ from .sessions.greeting import Greeting
 from .sessions.limits import RateLimits
 from .sessions.own_account import OwnAccount
 from .sessions.partying import Partying
+from .sessions.peace import Peace
 from .sessions.qr_codes import QrCodes
 from .sessions.solo import Solo
 from .sessions.watching import Watching
@@ -46,39 +52,50 @@ class Server:
     """All but the listening socket. No part is ever handed this."""
 
     def __init__(
-        self, settings: Settings, links: Links, store: Store, metrics: Metrics, chance: Random
+        self,
+        settings: Settings,
+        community: Community,
+        links: Links,
+        store: Store,
+        metrics: Metrics,
+        chance: Random,
     ) -> None:
         self.tasks, self.clock = tasks, clock = Tasks(), ListeningClock()
         self.store = store
         self.online = online = OnlinePlayers()
-        self.accounts = accounts = Accounts(store.players, online, chance)
+        self.accounts = accounts = Accounts(store.players, online, _name_filter(community), chance)
+        self.blocks = blocks = Blocks(store.pests, online)
         self.fights = fights = Fights(store, online, tasks, clock, chance, settings.round_clock)
 
         self.roll = roll = Roll(online)
         fights.begun.listen(roll.note_begun)
         fights.over.listen(roll.note_over)
-        self.board = board = ChallengeBoard(store.players, online, clock)
-        self.hands = hands = Hands(store, accounts, online, chance)
+        cool_downs = CoolDowns()
+        self.board = board = ChallengeBoard(store.players, online, cool_downs, clock)
+        self.hands = hands = Hands(store, accounts, online, blocks, cool_downs, chance)
         fights.over.listen(hands.note_over)
-        matchmaker = Matchmaker(online, roll, board, hands, fights, settings, chance)
+        matchmaker = Matchmaker(
+            online, blocks, cool_downs, roll, board, hands, fights, settings, chance
+        )
         attendance = Attendance(accounts, online, roll, board, matchmaker, fights)
         self.listing = Listing(online, roll, board, fights)
-        grounds = Grounds(store, online, roll, matchmaker, fights, clock, tasks, chance)
+        grounds = Grounds(store, online, blocks, roll, matchmaker, fights, clock, tasks, chance)
         self.parties = parties = Parties(grounds, accounts, attendance)
 
         self.limits = limits = RateLimits(settings.rate_limit, settings.password)
-        challenging = Challenging(
-            accounts, online, roll, board, hands, matchmaker, store.fights, limits
-        )
+        challenging = Challenging(accounts, online, roll, board, hands, matchmaker, store, limits)
         fights.begun.listen(challenging.count_fight)
         partying = Partying(parties, online, limits, links, store.settled)
         features = [
-            Greeting(accounts, online, roll, attendance, matchmaker, fights, limits, links),
+            Greeting(
+                accounts, online, roll, attendance, matchmaker, fights, limits, links, community
+            ),
             OwnAccount(accounts, online, roll, fights),
             challenging,
             partying,
             Solo(store, accounts, online, roll, hands, matchmaker, fights, limits),
-            Fighting(online, roll, fights, parties, limits),
+            Peace(store, accounts, online, blocks, limits),
+            Fighting(online, blocks, roll, fights, parties, limits),
             Watching(roll, self.listing, fights, limits),
             QrCodes(limits),
         ]
@@ -92,7 +109,9 @@ class Server:
         routes = Routes(settings, api, party_routes, limits, lambda: store.fault, metrics.as_text)
         self.gateway = gateway = Gateway(settings, routes, dispatcher, limits, tasks, clock)
 
-        self.chores = Chores(store, accounts, online, attendance, hands, parties, limits)
+        self.chores = Chores(
+            store, accounts, online, attendance, hands, cool_downs, parties, limits
+        )
         fights.over.listen(metrics.count_ending)
         metrics.read = lambda: Readings(
             gateway.headcount.total,
@@ -104,6 +123,13 @@ class Server:
         )
 
 
+def _name_filter(community: Community) -> NameFilter:
+    refused, title = WordList(community.refused_words), community.title
+    if title and refused.is_in(title):
+        raise StartupError(f"--title can't be {title!r}. It has a word from --refuse-names.")
+    return NameFilter(refused, title)
+
+
 @asynccontextmanager
 async def start_server(
     settings: Settings,
@@ -112,13 +138,14 @@ async def start_server(
     now: Callable[[], float] = time.time,
 ) -> AsyncGenerator[Server]:
     """A test passes its own `chance` and `now`, to replay from a seed on virtual time."""
-    metrics = Metrics()
+    community, metrics = Community.read(settings), Metrics()
     async with open_store(settings.db, now, metrics.commit_time.observe) as store:
-        server = Server(settings, links, store, metrics, chance or SystemRandom())
+        server = Server(settings, community, links, store, metrics, chance or SystemRandom())
         tasks = server.tasks
         try:
             tasks.start(server.clock.beat(metrics.loop_lag.observe))
             await server.accounts.add_missing_looks()
+            await server.blocks.restore()
             await server.parties.restore(lambda: server.fights.resume(server.accounts))
             await server.board.restore(server.accounts, settings.friend_wait)
             await server.hands.restore()

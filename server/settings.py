@@ -9,6 +9,7 @@ from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from ..game.text import printable
 from .errors import StartupError
 from .links import origin_of, page_url
 
@@ -31,10 +32,17 @@ def _expand_home(path: Path) -> Path:
         raise ValueError("That home folder does not exist. Give the whole path") from None
 
 
+def _one_line(text: str) -> str:
+    if printable(text) != text or not text.strip():
+        raise ValueError("It should be one line of text")
+    return text.strip()
+
+
 def _default_db() -> Path:
     return user_data_path("throwdown", appauthor=False) / "lobby.db"
 
 
+HostsPath = Annotated[Path, AfterValidator(_expand_home)]
 Seconds = Annotated[float, Field(ge=0, le=A_WEEK)]
 Origins = Annotated[
     list[Annotated[str, AfterValidator(origin_of)]], NoDecode, BeforeValidator(_split_commas)
@@ -47,9 +55,13 @@ class Settings(BaseSettings):
 
     host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = DEFAULT_PORT
-    db: Annotated[Path, AfterValidator(_expand_home)] = Field(default_factory=_default_db)
+    db: HostsPath = Field(default_factory=_default_db)
     public_url: Annotated[str, AfterValidator(page_url)] | None = None
     password: str | None = Field(default=None, repr=False)
+    title: Annotated[str, Field(max_length=40), AfterValidator(_one_line)] | None = None
+    about: HostsPath | None = None
+    refuse_names: HostsPath | None = None
+    languages: HostsPath | None = None
     bot_after: Seconds = 15
     friend_wait: Seconds = 300
     round_clock: Seconds = 30

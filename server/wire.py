@@ -39,6 +39,7 @@ class Reassurance:
 class Connection(Protocol):
     """One of a player's tabs or programs, as the lobby and the fights see it."""
 
+    player: str
     address: str
     link: str
     away: bool

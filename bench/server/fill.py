@@ -29,8 +29,8 @@ BOTS = [*ROSTER]
 NOW = int(time.time())
 
 ADD_PLAYER = f"""
-    INSERT INTO players (id, name, name_key, token_hash, bot, created_at, seen_at)
-    VALUES (?, ?, ?, ?, 0, {NOW}, {NOW})"""
+    INSERT INTO players (id, name, name_key, name_look, token_hash, bot, created_at, seen_at)
+    VALUES (?, ?, ?, ?, ?, 0, {NOW}, {NOW})"""
 ADD_FIGHT = f"""
     INSERT INTO fights (number, id, player0, player1, bot, score0, score1, winner, remembered,
                         first_to, listed, started_at, ended_at, reason)
@@ -49,7 +49,8 @@ DERIVE_THE_REST = f"""
         iif(built_in, NULL, 1500 + random() % 500), remembered FROM sides;
     INSERT INTO head_to_head SELECT player, opponent, built_in, sum(won), sum(NOT won), 0
     FROM sides GROUP BY player, opponent;
-    INSERT INTO ratings SELECT player, (rating - 1000) / 40.0 + 9, 3, rating, wins, losses, 0
+    INSERT INTO ratings (player, mu, sigma, rating, wins, losses, draws)
+    SELECT player, (rating - 1000) / 40.0 + 9, 3, rating, wins, losses, 0
     FROM (SELECT player, max(number) AS fight, sum(won) AS wins, sum(NOT won) AS losses
           FROM sides WHERE NOT built_in GROUP BY player) JOIN results USING (player, fight);
     INSERT INTO bot_records SELECT bot, sum(winner = 0), sum(winner), 0, sum(score0), sum(score1)

@@ -61,6 +61,7 @@ __all__ = [
     "Lobby",
     "Message",
     "MoveCounts",
+    "NameReported",
     "PartyJoined",
     "PartyLeft",
     "PartyMember",
@@ -70,6 +71,7 @@ __all__ = [
     "Placing",
     "PlayerInfo",
     "Pong",
+    "Preferences",
     "Qr",
     "RatingChange",
     "Rematched",
@@ -102,6 +104,8 @@ class Welcome:
     link: str
     local_only: bool
     type: Literal["welcome"] = "welcome"
+    title: str | None = None
+    about: str | None = None
 
 
 @dataclass(slots=True)
@@ -109,6 +113,20 @@ class Account:
     player: PlayerInfo
     remember: bool
     type: Literal["account"] = "account"
+
+
+@dataclass(slots=True)
+class Preferences:
+    mute_emotes: bool
+    refuse_strangers: bool
+    blocked: list[PlayerInfo]
+    type: Literal["preferences"] = "preferences"
+
+
+@dataclass(slots=True)
+class NameReported:
+    player: str
+    type: Literal["name_reported"] = "name_reported"
 
 
 @dataclass(slots=True)
@@ -126,6 +144,7 @@ class ChallengeOpened:
     to: PlayerInfo | None = None
     link: str | None = None
     type: Literal["challenge_opened"] = "challenge_opened"
+    casual: bool = False
 
 
 @dataclass(slots=True)
@@ -135,6 +154,7 @@ class Challenged:
     format: Format
     rematch: str | None = None
     type: Literal["challenged"] = "challenged"
+    casual: bool = False
 
 
 @dataclass(slots=True)
@@ -188,6 +208,7 @@ class FightJoined:
     hand: bool = False
     daily: str | None = None
     rung: bool = False
+    casual: bool = False
 
 
 @dataclass(slots=True)
@@ -239,6 +260,7 @@ class ListedChallenge:
     challenge: str
     by: PlayerInfo
     format: Format
+    casual: bool = False
 
 
 @dataclass(slots=True)
@@ -289,6 +311,8 @@ class Error:
 Message = (
     Welcome
     | Account
+    | Preferences
+    | NameReported
     | SignedOut
     | ChallengeOpened
     | Challenged

@@ -8,6 +8,7 @@ from pydantic import Field, StrictBool, StrictInt, TypeAdapter, ValidationError
 from ..rules import Move
 from ..scoring import MAX_FIRST_TO, MAX_ROUNDS
 from .party_requests import PartyRequest
+from .peace_requests import PeaceRequest
 from .shapes import Emote
 from .solo_requests import SoloRequest
 
@@ -20,6 +21,7 @@ class Hello:
     bot: StrictBool = False
     url: Annotated[str, Field(max_length=300)] | None = None
     away: StrictBool | None = None
+    language: Annotated[str, Field(max_length=35)] | None = None
     type: Literal["hello"] = "hello"
 
 
@@ -31,6 +33,7 @@ class IssueChallenge:
     first_to: Annotated[StrictInt, Field(ge=1, le=MAX_FIRST_TO)] | None = None
     rounds: Annotated[StrictInt, Field(ge=1, le=MAX_ROUNDS)] | None = None
     player: str | None = None
+    rated: StrictBool | None = None
     type: Literal["challenge"] = "challenge"
 
     def __post_init__(self) -> None:
@@ -173,6 +176,7 @@ Request = (
     | Ping
     | PartyRequest
     | SoloRequest
+    | PeaceRequest
 )
 
 _REQUEST = TypeAdapter[Request](Annotated[Request, Field(discriminator="type")])

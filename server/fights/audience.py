@@ -29,6 +29,12 @@ class Audience:
         for send in self._sends.values():
             send(message)
 
+    def tell_some(self, message: bytes, hears: Callable[[str], bool]) -> None:
+        """`hears` takes a player's id."""
+        for connection, send in self._sends.items():
+            if hears(connection.player):
+                send(message)
+
     def tell_with_next(self, message: bytes) -> None:
         """Share the next message's frame, if that comes soon: writes are a round's chief cost."""
         self.held = message

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from random import Random, SystemRandom
@@ -49,6 +49,7 @@ class FightTerms(NamedTuple):
     hand: bool = False
     daily: str | None = None
     rung: bool = False
+    casual: bool = False
 
 
 class FightOver(NamedTuple):
@@ -117,6 +118,7 @@ class Fights:
             terms.hand,
             terms.daily,
             terms.rung,
+            terms.casual,
         )
         for each in calling_off:
             self.call_off(each)
@@ -166,9 +168,9 @@ class Fights:
         live, seat = self._seated(fight, player)
         live.resign(seat)
 
-    def emote(self, fight: str, player: str, emote: Emote) -> None:
+    def emote(self, fight: str, player: str, emote: Emote, hears: Callable[[str], bool]) -> None:
         live, seat = self._seated(fight, player)
-        live.audience.tell(encode(Emoted(fight, seat, emote)))
+        live.audience.tell_some(encode(Emoted(fight, seat, emote)), hears)
 
     def listed(self) -> Iterator[ListedFight]:
         """Newest first."""

@@ -44,6 +44,7 @@ def view_of(
         hand=kept.hand,
         daily=kept.daily,
         rung=kept.rung,
+        casual=kept.casual,
     )
 
 
@@ -103,6 +104,7 @@ class LiveFight:
             hand=pairing.hand,
             daily=pairing.daily,
             rung=pairing.rung,
+            casual=pairing.casual,
         )
 
     def seat_of(self, player: str) -> Seat | None:
@@ -204,8 +206,8 @@ class LiveFight:
         players = [seat.player for seat in self._seats if isinstance(seat, PlayerSeat)]
         called_off = self._called_off and ended.reason == "resigned"
         ended = replace(ended, stopped=called_off or is_stopped(self.pairing, players, ended))
-        results, rounds = self._venue.store.results, self.game.rounds.moves
-        return await store_result(results, self.pairing, players, rounds, ended)
+        store, rounds = self._venue.store, self.game.rounds.moves
+        return await store_result(store, self.pairing, players, rounds, ended)
 
     def _note_return(self, seat: Seat) -> None:
         if timer := self._absences.pop(seat, None):

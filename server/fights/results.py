@@ -9,10 +9,11 @@ from ...game.events import FightEnded, RatingChange
 from ...game.protocol.messages import PlayerInfo
 from ...game.rules import Moves, round_winner
 from ...game.scoring import FixedRounds
-from ..players.ratings import Skill, rate
+from ..players.ratings import Skill, after_fight, rate
 from ..store.fights import Pairing
 from ..store.progress import RungTry
-from ..store.results import Outcome, PlayerResult, ResultStore
+from ..store.results import Outcome, PlayerResult, Rated
+from ..store.store import Store
 
 _MARKS = {0: "w", 1: "l", None: "t"}
 
@@ -27,7 +28,7 @@ def is_stopped(pairing: Pairing, players: Sequence[PlayerInfo], ended: FightEnde
 
 
 async def store_result(
-    store: ResultStore,
+    store: Store,
     pairing: Pairing,
     players: Sequence[PlayerInfo],
     rounds: Sequence[Moves],
@@ -35,12 +36,16 @@ async def store_result(
 ) -> FightEnded:
     """Returns it with any change in ratings."""
     contested = ended.reason != "abandoned" and any(map(all, rounds))
-    skills: Sequence[Skill] = ()
+    rated: Sequence[Rated] = ()
     if contested and _is_rated(pairing, players):
         # Each player is still in this fight, so nothing else can change their rating meanwhile.
-        known = await store.skills(*pairing.players)
-        left, right = (Skill(*known.get(player, ())) for player in pairing.players)
-        skills = rate((left, right), ended.winner)
+        known = await store.results.ratings(*pairing.players)
+        left, right = (Skill(*known.get(player, ())[:2]) for player in pairing.players)
+        skills, day = rate((left, right), ended.winner), store.today().isoformat()
+        rated = [
+            after_fight(known.get(player), skill, pairing.opponent_of(player), day)
+            for player, skill in zip(pairing.players, skills, strict=True)
+        ]
         ended = replace(ended, ratings=(_change(left, skills[0]), _change(right, skills[1])))
     sides = [
         PlayerResult(
@@ -48,11 +53,11 @@ async def store_result(
             program=player.bot,
             outcome=_outcome(ended, seat),
             threw=any(moves[seat] for moves in rounds),
-            skill=_as_stored(skills[seat]) if skills else None,
+            rated=rated[seat] if rated else None,
         )
         for seat, player in enumerate(players)
     ]
-    await store.add(
+    await store.results.add(
         pairing,
         ended,
         sides,
@@ -65,7 +70,8 @@ async def store_result(
 
 def _is_rated(pairing: Pairing, players: Sequence[PlayerInfo]) -> bool:
     """People are rated against people, and programs against programs."""
-    return not (pairing.bot or pairing.contest or pairing.hand) and players[0].bot == players[1].bot
+    unrated = pairing.bot or pairing.contest or pairing.hand or pairing.casual
+    return not unrated and players[0].bot == players[1].bot
 
 
 def _rung_try(pairing: Pairing, ended: FightEnded) -> RungTry | None:
@@ -76,10 +82,6 @@ def _rung_try(pairing: Pairing, ended: FightEnded) -> RungTry | None:
         return RungTry(None, passed=False)
     lead = ended.score[0] - ended.score[1]
     return RungTry(lead, lead >= rung.pass_mark)
-
-
-def _as_stored(skill: Skill) -> tuple[float, float, int]:
-    return skill.mu, skill.sigma, skill.rating
 
 
 def _change(before: Skill, after: Skill) -> RatingChange:

@@ -12,7 +12,6 @@ from ...game.protocol.messages import (
     ListedChallenge,
     PlayerInfo,
 )
-from ...game.scoring import Format
 from ..clock import ListeningClock
 from ..ids import read_invite_code
 from ..players.accounts import Accounts
@@ -21,6 +20,7 @@ from ..signals import Signal
 from ..store.players import A_DAY, PlayerStore
 from ..wire import Connection
 from .challenges import Challenge
+from .cool_downs import CoolDowns
 
 INVITE_LIFETIME = A_DAY
 # A challenge by name waits this long for a target who has disconnected: enough for a reload.
@@ -30,14 +30,21 @@ TARGET_GRACE = 10
 class ChallengeBoard:
     """`wait_over` hears of each challenge that nobody accepted in time."""
 
-    def __init__(self, store: PlayerStore, online: OnlinePlayers, clock: ListeningClock) -> None:
+    def __init__(
+        self,
+        store: PlayerStore,
+        online: OnlinePlayers,
+        cool_downs: CoolDowns,
+        clock: ListeningClock,
+    ) -> None:
         self.wait_over = Signal[Challenge]()
         self._store = store
         self._online = online
+        self._cool_downs = cool_downs
         self._clock = clock
         self._by_id: dict[str, Challenge] = {}
-        # Two of a format would have been matched, so there is at most one of each.
-        self._open: dict[Format, Challenge] = {}
+        # Few, since two that are alike are matched unless one challenger has blocked the other.
+        self._open: list[Challenge] = []
         # By player.
         self._own: dict[str, Challenge] = {}
         self._invites: dict[str, Challenge] = {}
@@ -48,8 +55,11 @@ class ChallengeBoard:
         """Pick up the invites that were good when the server stopped."""
         stored = await self._store.invites()
         players = await accounts.describe(invite.player for invite in stored)
-        for code, player, format_, age, wait_skipped in stored:
-            self._add(invite := Challenge(code, "invite", players[player], format_, listed=False))
+        for code, player, format_, age, wait_skipped, casual in stored:
+            invite = Challenge(
+                code, "invite", players[player], format_, listed=False, casual=casual
+            )
+            self._add(invite)
             self._show(invite, wait, max(age, 0))
             if wait_skipped:
                 invite.stop_waiting_for_watcher()
@@ -58,8 +68,10 @@ class ChallengeBoard:
         challenge = self._by_id.get(typed) or self._by_id.get(read_invite_code(typed))
         return challenge if challenge and challenge.shown else None
 
-    def open_in(self, format_: Format) -> Challenge | None:
-        return self._open.get(format_)
+    def open_like(self, wanted: Challenge) -> Iterator[Challenge]:
+        """Oldest first."""
+        terms = (wanted.format, wanted.casual)
+        return (each for each in self._open if (each.format, each.casual) == terms)
 
     def challenge_of(self, player: str) -> Challenge | None:
         """Their open or direct one."""
@@ -77,8 +89,8 @@ class ChallengeBoard:
 
     def listed(self) -> Iterator[ListedChallenge]:
         """Newest first."""
-        for challenge in reversed(self._open.values()):
-            yield ListedChallenge(challenge.id, challenge.by, challenge.format)
+        for challenge in reversed(self._open):
+            yield ListedChallenge(challenge.id, challenge.by, challenge.format, challenge.casual)
 
     def post(self, challenge: Challenge, wait: float) -> None:
         """It replaces its challenger's open or direct one."""
@@ -88,7 +100,7 @@ class ChallengeBoard:
     def post_invite(self, invite: Challenge, wait: float) -> Coroutine[Any, Any, None]:
         """It replaces the last one at once. Await the result to have it stored and shown."""
         self._add(invite)
-        stored = self._store.add_invite(invite.id, invite.by.id, invite.format)
+        stored = self._store.add_invite(invite.id, invite.by.id, invite.format, invite.casual)
 
         async def show() -> None:
             await stored
@@ -107,7 +119,7 @@ class ChallengeBoard:
         challenge.stop_timers()
         del self._by_id[challenge.id], self._index_of_kind(challenge)[challenge.by.id]
         if challenge.kind == "open":
-            del self._open[challenge.format]
+            self._open.remove(challenge)
         if to := challenge.to:
             self._incoming[to.id].remove(challenge)
             if not self._incoming[to.id]:
@@ -121,6 +133,7 @@ class ChallengeBoard:
         if challenge is None:
             return
         self.take(challenge)
+        self._cool_downs.note_closed(challenge.by, challenge.to, reason)
 
         def announce(_stored: object = None) -> None:
             for player in challenge.concerned if challenge.shown else ():
@@ -156,6 +169,17 @@ class ChallengeBoard:
         self.close(self.invite_of(player), "cancelled")
         for challenge in [*self._incoming.get(player, ())]:
             self.close(challenge, "declined")
+
+    def note_block(self, block: tuple[str, str]) -> None:
+        player, pest = block
+        if (theirs := self.challenge_of(pest)) and theirs.reaches(player):
+            theirs.unheard = True
+            self._online.tell(player, ChallengeClosed(theirs.id, "cancelled"))
+        if (own := self.challenge_of(player)) and own.is_for(pest):
+            self.close(own, "cancelled")
+        for holder, inviter in (block, (pest, player)):
+            if (invite := self.held_by(holder)) and invite.by.id == inviter:
+                self.release(holder, "cancelled")
 
     def arrive(self, player: str, connection: Connection) -> None:
         for challenge in self._concerning(player):
@@ -197,7 +221,7 @@ class ChallengeBoard:
         if challenge.to:
             self._incoming.setdefault(challenge.to.id, []).append(challenge)
         if challenge.kind == "open":
-            self._open[challenge.format] = challenge
+            self._open.append(challenge)
 
     def _show(self, challenge: Challenge, wait: float, age: float = 0) -> None:
         """Start its timers, as if it had opened `age` seconds ago, and tell those concerned."""

@@ -25,6 +25,8 @@ class Challenge:
     to: PlayerInfo | None = None
     rematch: str | None = None
     listed: bool = True  # whether its fight will be
+    casual: bool = False
+    unheard: bool = False  # `to` has blocked its challenger, to whom it looks like any other
     shown: bool = False  # an invite isn't until it is stored
     holder: PlayerInfo | None = None
     watcher_timer: Timer | None = None
@@ -32,10 +34,14 @@ class Challenge:
 
     @property
     def concerned(self) -> list[str]:
-        return [player.id for player in (self.by, self.to, self.holder) if player]
+        to = None if self.unheard else self.to
+        return [player.id for player in (self.by, to, self.holder) if player]
 
     def is_for(self, player: str) -> bool:
         return self.to is not None and self.to.id == player
+
+    def reaches(self, player: str) -> bool:
+        return self.is_for(player) and not self.unheard
 
     def is_held_by(self, player: str) -> bool:
         return self.holder is not None and self.holder.id == player
@@ -60,8 +66,10 @@ class Challenge:
             left = round(self.watcher_timer.seconds_left, 3) if self.watcher_timer else 0
             link = f"{connection.link}#/invite/{self.id}" if self.kind == "invite" else None
             opened = ChallengeOpened(self.id, left, self.kind, self.format, self.to, link)
+            opened.casual = self.casual
             connection.send(encode(opened))
-        if self.is_for(player):
-            connection.send(encode(Challenged(self.id, self.by, self.format, self.rematch)))
+        if self.reaches(player):
+            challenged = Challenged(self.id, self.by, self.format, self.rematch, casual=self.casual)
+            connection.send(encode(challenged))
         if self.holder:
             connection.send(encode(ChallengeHeld(self.id, self.by, self.holder)))

@@ -12,10 +12,12 @@ from ..errors import RefusalError
 from ..fights.fights import FightOver
 from ..ids import new_invite_code, read_invite_code
 from ..players.accounts import Accounts
+from ..players.blocks import Blocks
 from ..players.online import OnlinePlayers
 from ..store.hands import HandRow
 from ..store.players import A_DAY
 from ..store.store import Store
+from .cool_downs import CoolDowns
 
 HAND_LIFETIME = 7 * A_DAY
 MAX_HANDS_OUT = 20
@@ -31,7 +33,7 @@ class Hand:
     shown: bool = False  # it isn't until it is stored
 
     @property
-    def concerned(self) -> list[str]:
+    def people(self) -> list[str]:
         return [player.id for player in (self.by, self.to) if player]
 
     def is_for(self, player: str) -> bool:
@@ -40,17 +42,26 @@ class Hand:
 
 class Hands:
     def __init__(
-        self, store: Store, accounts: Accounts, online: OnlinePlayers, chance: Random
+        self,
+        store: Store,
+        accounts: Accounts,
+        online: OnlinePlayers,
+        blocks: Blocks,
+        cool_downs: CoolDowns,
+        chance: Random,
     ) -> None:
         self._store = store
         self._accounts = accounts
         self._online = online
+        self._blocks = blocks
+        self._cool_downs = cool_downs
         self._chance = chance
         # Oldest first.
         self._by_code: dict[str, Hand] = {}
         self._by_player: dict[str, list[Hand]] = {}
         accounts.renamed.listen(self._rename)
         accounts.expelled.listen(self._expel)
+        blocks.added.listen(self._note_block)
 
     async def restore(self) -> None:
         rows = await self._store.hands.waiting()
@@ -66,7 +77,8 @@ class Hands:
 
     def concerning(self, player: str) -> list[Hand]:
         """Those by them and for them, newest first."""
-        return [*filter(self._is_good, reversed(self._by_player.get(player, ())))]
+        hands = filter(self._is_good, reversed(self._by_player.get(player, ())))
+        return [hand for hand in hands if player in self._concerned(hand)]
 
     def people(self) -> Iterable[str]:
         return self._by_player.keys()
@@ -81,8 +93,11 @@ class Hands:
         out = [hand for hand in self._by_player.get(by.id, ()) if hand.by.id == by.id]
         if len(out) >= MAX_HANDS_OUT:
             raise RefusalError("rate_limited.own_hands", count=MAX_HANDS_OUT)
-        if to and any(hand.is_for(to.id) for hand in out):
-            raise RefusalError("busy.hand_waiting", name=to.name)
+        if to:
+            self._blocks.require_unblocked(by.id, to)
+            self._cool_downs.require_over(by.id, to)
+            if any(hand.is_for(to.id) for hand in out):
+                raise RefusalError("busy.hand_waiting", name=to.name)
         code, now = new_invite_code(self._chance), self._store.now()
         self._add(hand := Hand(code, by, to, FixedRounds(len(moves)), now))
         stored = self._store.hands.add(HandRow(code, by.id, to and to.id, len(moves), now), moves)
@@ -94,7 +109,7 @@ class Hands:
                 self._remove(hand)
                 raise
             hand.shown = True
-            self._tell_of_change(hand.concerned)
+            self._tell_of_change(self._concerned(hand))
             return hand
 
         return show()
@@ -102,15 +117,16 @@ class Hands:
     def take(self, hand: Hand) -> None:
         """It has become a fight, whose result will delete its moves."""
         self._remove(hand)
-        self._tell_of_change(hand.concerned)
+        self._tell_of_change(self._concerned(hand))
 
     def close(self, hand: Hand, reason: ClosingReason) -> None:
         def announce(_stored: object) -> None:
-            for player in hand.concerned:
+            for player in self._concerned(hand):
                 self._online.tell(player, ChallengeClosed(hand.id, reason))
-            self._tell_of_change(hand.concerned)
+            self._tell_of_change(self._concerned(hand))
 
         self._remove(hand)
+        self._cool_downs.note_closed(hand.by, hand.to, reason)
         self._store.hands.delete(hand.id).add_done_callback(announce)
 
     async def dismiss(self, player: str, fight: str) -> None:
@@ -131,17 +147,26 @@ class Hands:
     def _is_good(self, hand: Hand) -> bool:
         return hand.shown and not self._is_expired(hand)
 
+    def _concerned(self, hand: Hand) -> list[str]:
+        """Those who know of it: one who has blocked its owner doesn't."""
+        return [each for each in hand.people if hand.by.id not in self._blocks.blocked_by(each)]
+
+    def _note_block(self, block: tuple[str, str]) -> None:
+        player, pest = block
+        if any(hand.by.id == pest for hand in self._by_player.get(player, ())):
+            self._tell_of_change([player])
+
     def _tell_of_change(self, players: Iterable[str]) -> None:
         for player in players:
             self._online.tell(player, HandsChanged())
 
     def _add(self, hand: Hand) -> None:
         self._by_code[hand.id] = hand
-        for player in hand.concerned:
+        for player in hand.people:
             self._by_player.setdefault(player, []).append(hand)
 
     def _remove(self, hand: Hand) -> None:
-        for player in hand.concerned if self._by_code.pop(hand.id, None) else ():
+        for player in hand.people if self._by_code.pop(hand.id, None) else ():
             self._by_player[player].remove(hand)
             if not self._by_player[player]:
                 del self._by_player[player]
@@ -152,7 +177,7 @@ class Hands:
                 hand.by, hand.to = (
                     (hand.by, player) if hand.is_for(player.id) else (player, hand.to)
                 )
-                self._tell_of_change(hand.concerned)
+                self._tell_of_change(self._concerned(hand))
 
     def _expel(self, player: str) -> None:
         for hand in [*self._by_player.get(player, ())]:

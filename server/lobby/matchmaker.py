@@ -11,17 +11,19 @@ from typing import Any
 from ...bots import daily
 from ...bots.ladder import LADDER
 from ...bots.registry import FALLBACK, ROSTER
-from ...game.protocol.messages import ChallengeClosed
+from ...game.protocol.messages import ChallengeClosed, PlayerInfo
 from ...game.scoring import FixedRounds, Format
 from ..errors import RefusalError
 from ..fights.fights import Fights, FightTerms
 from ..ids import new_id, new_invite_code
+from ..players.blocks import Blocks
 from ..players.online import OnlinePlayers
 from ..settings import Settings
 from ..store.fights import Pairing
 from .board import ChallengeBoard
 from .bot_seats import BotSeatCount
 from .challenges import Challenge
+from .cool_downs import CoolDowns
 from .hands import Hand, Hands
 from .roll import Roll
 
@@ -32,6 +34,8 @@ class Matchmaker:
     def __init__(
         self,
         online: OnlinePlayers,
+        blocks: Blocks,
+        cool_downs: CoolDowns,
         roll: Roll,
         board: ChallengeBoard,
         hands: Hands,
@@ -41,6 +45,8 @@ class Matchmaker:
     ) -> None:
         self.fallbacks = 0
         self._online = online
+        self._blocks = blocks
+        self._cool_downs = cool_downs
         self._roll = roll
         self._board = board
         self._hands = hands
@@ -51,29 +57,35 @@ class Matchmaker:
         fights.begun.listen(self._bot_seats.note_begun)
         fights.over.listen(self._bot_seats.note_over)
         roll.freed.listen(self.seat_holder)
+        fights.begun.listen(cool_downs.note_begun)
+        blocks.added.listen(board.note_block)
         board.wait_over.listen(self._on_wait_over)
 
-    def challenge_anyone(self, player: str, format_: Format) -> None:
+    def challenge_anyone(self, player: str, format_: Format, *, casual: bool) -> None:
         self._roll.require_free(player)
-        waiting = self._board.open_in(format_)
-        if waiting and waiting.by.id != player:
-            self._start(waiting, player)
-        else:
-            challenge = Challenge(new_id(self._chance), "open", self._online[player].info, format_)
-            self._board.post(challenge, self._settings.bot_after)
+        by = self._online[player].info
+        challenge = Challenge(new_id(self._chance), "open", by, format_, casual=casual)
+        for waiting in self._board.open_like(challenge):
+            if waiting.by.id != player and not self._blocks.between(player, waiting.by.id):
+                self._start(waiting, player)
+                return
+        self._board.post(challenge, self._settings.bot_after)
 
     def challenge_player(
-        self, player: str, to: str, format_: Format, rematch: Pairing | None = None
+        self, player: str, to: str, format_: Format, rematch: Pairing | None = None, *, casual: bool
     ) -> None:
         if to == player:
             raise RefusalError("own_challenge.yourself")
         self._roll.require_free(player)
+        by, target = self._online[player].info, self._online[to].info
+        self._blocks.require_unblocked(player, target)
         theirs = self._board.challenge_of(to)
-        if theirs and theirs.is_for(player) and theirs.format == format_:
+        if theirs and theirs.is_for(player) and (theirs.format, theirs.casual) == (format_, casual):
             self._start(theirs, player)
             return
-        by, target = self._online[player].info, self._online[to].info
-        challenge = Challenge(new_id(self._chance), "direct", by, format_, target)
+        self._cool_downs.require_over(player, target)
+        challenge = Challenge(new_id(self._chance), "direct", by, format_, target, casual=casual)
+        challenge.unheard = player in self._blocks.blocked_by(to)
         if rematch:
             challenge.rematch, challenge.listed = rematch.fight, rematch.listed
         self._board.post(challenge, self._settings.friend_wait)
@@ -96,10 +108,10 @@ class Matchmaker:
         terms = self._against(rung.bot, player, FixedRounds(rung.rounds))
         self.begin(terms._replace(rematch=follows, rung=True))
 
-    def invite(self, player: str, format_: Format) -> Coroutine[Any, Any, None]:
+    def invite(self, player: str, format_: Format, *, casual: bool) -> Coroutine[Any, Any, None]:
         """Await the result to have it stored and shown."""
         code, by = new_invite_code(self._chance), self._online[player].info
-        invite = Challenge(code, "invite", by, format_, listed=False)
+        invite = Challenge(code, "invite", by, format_, listed=False, casual=casual)
         return self._board.post_invite(invite, self._settings.friend_wait)
 
     def rematch(self, player: str, last: Pairing) -> None:
@@ -116,7 +128,7 @@ class Matchmaker:
         elif last.bot:
             self.challenge_bot(player, last.bot, last.format, last)
         elif (opponent := last.opponent_of(player)) in self._online:
-            self.challenge_player(player, opponent, last.format, last)
+            self.challenge_player(player, opponent, last.format, last, casual=last.casual)
         else:
             raise RefusalError("not_found.opponent_left")
 
@@ -125,9 +137,7 @@ class Matchmaker:
         is_own = challenge.by.id == player
         if is_own and not leave_bot:
             raise RefusalError("own_challenge")
-        if challenge.to and not challenge.is_for(player):
-            raise no_such_challenge()
-        self._require_available(player, leave_bot=leave_bot)
+        self._require_able(player, challenge.by, challenge.to, leave_bot=leave_bot)
         if is_own:
             if challenge.holder is None:
                 raise RefusalError("not_found.holder_left")
@@ -142,9 +152,7 @@ class Matchmaker:
     def accept_hand(self, player: str, hand: Hand, *, leave_bot: bool) -> None:
         if hand.by.id == player:
             raise RefusalError("own_challenge")
-        if hand.to and not hand.is_for(player):
-            raise no_such_challenge()
-        self._require_available(player, leave_bot=leave_bot)
+        self._require_able(player, hand.by, hand.to, leave_bot=leave_bot)
         self._hands.take(hand)
         players = [hand.by, self._online[player].info]
         self.begin(FightTerms(players, None, hand.format, False, hand.id, hand=True))
@@ -152,7 +160,7 @@ class Matchmaker:
     def decline(self, player: str, challenge: Challenge) -> None:
         if challenge.is_held_by(player):
             self._board.release(player, "declined")
-        elif challenge.is_for(player):
+        elif challenge.reaches(player):
             self._board.close(challenge, "declined")
         else:
             raise no_such_challenge()
@@ -190,7 +198,13 @@ class Matchmaker:
             self._bot_seats.require_room(bot, player)
         return FightTerms([self._online[player].info], bot, format_, listed=True)
 
-    def _require_available(self, player: str, *, leave_bot: bool) -> None:
+    def _require_able(
+        self, player: str, by: PlayerInfo, to: PlayerInfo | None, *, leave_bot: bool
+    ) -> None:
+        """To accept. Someone who is blocked hears only what a latecomer would."""
+        if (to and to.id != player) or player in self._blocks.blocked_by(by.id):
+            raise no_such_challenge()
+        self._blocks.require_unblocked(player, by)
         if not (leave_bot and self._roll.could_be_free(player)):
             self._roll.require_free(player)
 
@@ -209,7 +223,7 @@ class Matchmaker:
         if challenge.kind == "invite":
             self.begin(terms)  # friends read links late, so the invite outlives this fight
             return
-        if challenge.to:
+        if challenge.to and not challenge.unheard:
             self._online.tell(challenge.to.id, ChallengeClosed(challenge.id, "expired"))
         self._board.take(challenge)
         self.begin(terms._replace(challenge=challenge.id))
@@ -217,9 +231,8 @@ class Matchmaker:
     def _start(self, challenge: Challenge, accepter: str) -> None:
         self._board.take(challenge)
         players, listed = [challenge.by, self._online[accepter].info], challenge.listed
-        self.begin(
-            FightTerms(players, None, challenge.format, listed, challenge.id, challenge.rematch)
-        )
+        terms = FightTerms(players, None, challenge.format, listed, challenge.id, challenge.rematch)
+        self.begin(terms._replace(casual=challenge.casual))
 
 
 def no_such_challenge() -> RefusalError:

@@ -113,10 +113,10 @@ class JsonRoutes:
             raise await self._why_no_invite(code) from None
         terms: Json = {"challenge": invite.id, "by": invite.by, "format": invite.format}
         if isinstance(invite, Hand):
-            return terms | {"held": False, "hand": True}
+            return terms | {"held": False, "hand": True, "casual": False}
         if invite.kind != "invite":
             raise RefusalError("not_found.page")
-        return terms | {"held": invite.holder is not None, "hand": False}
+        return terms | {"held": invite.holder is not None, "hand": False, "casual": invite.casual}
 
     async def _why_no_invite(self, code: str) -> RefusalError:
         if (used := await self._past_fights.begun_by_invite(read_invite_code(code))) is None:

@@ -41,7 +41,7 @@ class Routes:
         self._limits = limits
         self._fault = fault
         self._metrics = metrics
-        self._page = read_page(_PAGE_FOLDER)
+        self._page = read_page(_PAGE_FOLDER, settings.languages)
 
     async def answer(self, request: HttpRequest, address: str) -> Response:
         """Raises RefusalError."""

@@ -16,18 +16,19 @@ def banner(settings: Settings, links: Links) -> str:
 
 
 def _lines(settings: Settings, links: Links) -> Iterator[str]:
+    title = settings.title or "Throwdown"
     if settings.in_container and not links.shared:
-        yield f"Throwdown is listening on port {settings.port} of its container."
+        yield f"{title} is listening on port {settings.port} of its container."
         yield "Open the address at which you published that port. Invite links will use it too."
     elif links.shared:
-        yield f"Throwdown is running at {links.shared if settings.in_container else links.local}"
+        yield f"{title} is running at {links.shared if settings.in_container else links.local}"
         yield f"Friends join at {links.shared}"
         yield from _qr_code(links.shared)
         if links.others:
             yield f"If they can't reach that, try {' or '.join(links.others)}"
             yield "and give the one that works as --public-url."
     else:
-        yield f"Throwdown is running at {links.local}"
+        yield f"{title} is running at {links.local}"
         yield "Only this machine can reach it, so invite links work only here."
         if is_local(settings.host) and settings.host not in ("0.0.0.0", "::"):
             yield "To let friends on your network in, add --host 0.0.0.0"

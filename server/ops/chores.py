@@ -4,6 +4,7 @@ import asyncio
 from itertools import count
 
 from ..lobby.attendance import Attendance
+from ..lobby.cool_downs import CoolDowns
 from ..lobby.hands import Hands
 from ..parties.parties import Parties
 from ..players.accounts import Accounts
@@ -23,6 +24,7 @@ class Chores:
         online: OnlinePlayers,
         attendance: Attendance,
         hands: Hands,
+        cool_downs: CoolDowns,
         parties: Parties,
         limits: RateLimits,
     ) -> None:
@@ -31,6 +33,7 @@ class Chores:
         self._online = online
         self._attendance = attendance
         self._hands = hands
+        self._cool_downs = cool_downs
         self._parties = parties
         self._limits = limits
 
@@ -43,6 +46,7 @@ class Chores:
         store = self._store
         if tidy:
             self._limits.forget_the_idle()
+            self._cool_downs.forget_the_old()
         if store.fault:
             return
         if await store.changed_elsewhere():

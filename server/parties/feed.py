@@ -1,8 +1,9 @@
 """Telling a party's members and big screens how it stands, at a bounded cost."""
 
 import asyncio
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
+from functools import partial
 
 from ...game.protocol.messages import Cheered, Message, PartyState
 from ..wire import Connection, encode
@@ -53,7 +54,8 @@ class PartyFeed:
             cost = max(len(self._members), _LEAST_AUDIENCE) / MEMBERS_A_SECOND
             self._cheers_paid_until = max(self._cheers_paid_until, now) + cost
             self._tell_screens(data := encode(cheered))
-            self._grounds.tasks.start(self._trickle(data))
+            hears = partial(self._grounds.blocks.hears, sender=cheered.by.id)
+            self._grounds.tasks.start(self._trickle(data, [*filter(hears, self._members)]))
         return heard
 
     def tell_all(self, message: Message) -> None:
@@ -91,11 +93,11 @@ class PartyFeed:
         if self._members_behind and (urgent or now >= self._members_due):
             self._members_behind = False
             self._members_due = now + len(self._members) / MEMBERS_A_SECOND
-            await self._trickle(data)
+            await self._trickle(data, self._members)
 
-    async def _trickle(self, data: bytes) -> None:
+    async def _trickle(self, data: bytes, members: Iterable[str]) -> None:
         """A few members at a time, so that no reveal waits behind a thousand writes."""
-        for count, player in enumerate([*self._members], 1):
+        for count, player in enumerate([*members], 1):
             if player in self._members:
                 self._send(player, data)
             if count % _MEMBERS_AT_A_STRETCH == 0:

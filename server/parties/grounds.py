@@ -9,6 +9,7 @@ from ..clock import ListeningClock
 from ..fights.fights import Fights
 from ..lobby.matchmaker import Matchmaker
 from ..lobby.roll import Roll
+from ..players.blocks import Blocks
 from ..players.online import OnlinePlayers
 from ..store.store import Store
 from ..tasks import Tasks
@@ -20,6 +21,7 @@ class Grounds:
 
     store: Store
     online: OnlinePlayers
+    blocks: Blocks
     roll: Roll
     matchmaker: Matchmaker
     fights: Fights

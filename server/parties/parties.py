@@ -84,7 +84,8 @@ class Parties:
         if player not in party.members:
             if player in party.removed:
                 raise RefusalError("not_seated.removed")
-            if party.locked:
+            # Someone whom the host has blocked isn't told so.
+            if party.locked or player in self._grounds.blocks.blocked_by(party.host):
                 raise RefusalError("busy.party_locked")
             if len(party.members) >= MAX_MEMBERS:
                 raise RefusalError("busy.party_full", count=MAX_MEMBERS)

@@ -1,40 +1,57 @@
 """Signing up and in, and every change to an account."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from random import Random
 
 from ...game.protocol.messages import Account, PlayerInfo, SignOutReason
 from ..errors import RefusalError
 from ..ids import hash_token, new_id, new_token
+from ..languages import Language
 from ..signals import Signal
 from ..store.players import Name, PlayerRow, PlayerStore
 from ..store.rows import DELETED
 from ..turns import Turns
+from .name_filter import NameFilter
 from .names import generated_names, look_of, parse_name
 from .online import OnlinePlayers
 
 log = logging.getLogger(__name__)
 
+# A list that refuses so many generated names refuses them all, and must not lock people out.
+_MAX_SUGGESTIONS_REFUSED = 20
+
 
 class Accounts:
     """`renamed` gives a player as they are now. `expelled` gives a banned or departing one's id."""
 
-    def __init__(self, store: PlayerStore, online: OnlinePlayers, chance: Random) -> None:
+    def __init__(
+        self, store: PlayerStore, online: OnlinePlayers, name_filter: NameFilter, chance: Random
+    ) -> None:
         self.renamed = Signal[PlayerInfo]()
         self.expelled = Signal[str]()
         self._store = store
         self._online = online
+        self._name_filter = name_filter
         self._chance = chance
         self._naming = Turns()
         self._leaving: set[str] = set()
 
+    def allowed_name(self, typed: str, own: Name | None = None) -> Name:
+        """A player may respell their `own`, even if it would be refused today."""
+        name = parse_name(typed, own=own.shown if own else "")
+        if not (own and own.key == name.key) and (
+            error := self._name_filter.refusal_of(name.shown)
+        ):
+            raise error
+        return name
+
     async def sign_up(
-        self, name: Name | None, *, bot: bool, still_wanted: Callable[[], bool]
+        self, name: Name | None, language: Language, *, bot: bool, still_wanted: Callable[[], bool]
     ) -> tuple[PlayerRow, str]:
         """The new player and their token, once both are stored."""
         id_, token = new_id(self._chance), new_token(self._chance)
-        for candidate in [name] if name else generated_names(self._chance):
+        for candidate in [name] if name else self._suggestions(language):
             if not name and self._naming.is_taken(candidate.look):
                 continue
             async with self._naming.take(candidate.look):
@@ -74,7 +91,7 @@ class Accounts:
         return {id_: rows[id_].info if id_ in rows else PlayerInfo(id_, DELETED) for id_ in ids}
 
     async def rename(self, player: PlayerRow, typed: str) -> None:
-        name = parse_name(typed, own=player.name.shown)
+        name = self.allowed_name(typed, own=player.name)
         async with self._naming.take(name.look):
             if not await self._store.rename(player.id, name):
                 raise RefusalError("name_taken", name=name.shown)
@@ -86,6 +103,16 @@ class Accounts:
         await self._store.set_remember(player, remember)
         if row := self._online.get(player):
             self._show(row._replace(remember=remember))
+
+    async def prefer(
+        self, player: str, mute_emotes: bool | None, refuse_strangers: bool | None
+    ) -> None:
+        """None leaves one as it is."""
+        await self._store.prefer(player, mute_emotes, refuse_strangers)
+        if row := self._online.get(player):
+            mute = row.mute_emotes if mute_emotes is None else mute_emotes
+            refuse = row.refuse_strangers if refuse_strangers is None else refuse_strangers
+            self._online.update(row._replace(mute_emotes=mute, refuse_strangers=refuse))
 
     async def forget(self, player: str) -> None:
         await self._store.forget(player)
@@ -111,7 +138,7 @@ class Accounts:
             if known := self._online.get(row.id):
                 if known is not before[row.id]:
                     # Changed here during the read, so what the server itself writes is newer here.
-                    row = row._replace(name=known.name, remember=known.remember)
+                    row = known._replace(banned=row.banned, token_hash=row.token_hash)
                 if row.banned or row.token_hash != known.token_hash:
                     self._sign_out(row.id, "banned" if row.banned else "token_replaced")
                 elif row != known:
@@ -125,6 +152,11 @@ class Accounts:
         """Queues the write and doesn't wait for it, so that a server can start on a full disk."""
         if names := await self._store.without_look():
             self._store.set_looks((id_, look_of(name)) for id_, name in names)
+
+    def _suggestions(self, language: Language) -> Iterator[Name]:
+        for attempt, name in enumerate(generated_names(self._chance, language.player_names)):
+            if attempt >= _MAX_SUGGESTIONS_REFUSED or not self._name_filter.refusal_of(name.shown):
+                yield name
 
     def _show(self, row: PlayerRow) -> None:
         self._online.update(row)

@@ -3,7 +3,7 @@
 All of Unicode's tables come from libraries, since Python's own differ from version to version.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from random import Random
 
@@ -38,17 +38,6 @@ _INK = regex.compile(r"[\p{L}\p{N}\p{P}\p{S}]")
 _PILE_OF_MARKS = regex.compile(r"\p{M}{6}")
 _MAX_CODE_POINTS = 5 * MAX_LENGTH
 
-_ADJECTIVES = """
-    Agile Bold Brave Breezy Bright Calm Cheery Clever Cosmic Crafty Daring Dapper Eager Fancy
-    Fierce Gentle Giddy Hardy Jolly Keen Lively Lucky Mellow Merry Mighty Nimble Noble Plucky
-    Quick Quiet Rapid Rowdy Sly Snappy Steady Sunny Swift Wily Witty Zesty
-"""
-_ANIMALS = """
-    Badger Bison Crane Dingo Falcon Ferret Finch Fox Gecko Heron Ibex Jackal Koala Lemur Llama
-    Lynx Magpie Mantis Marten Moose Newt Ocelot Orca Otter Owl Panda Puffin Quokka Raven Robin
-    Seal Stoat Tapir Tiger Toucan Turtle Walrus Wombat Yak Zebra
-"""
-
 
 def parse_name(typed: str, own: str = "") -> Name:
     """Raises RefusalError for anything that a player can't be called.
@@ -76,12 +65,11 @@ def look_of(shown: str) -> str:
     return disarm.skeleton_key(_APOSTROPHES.sub("'", bare)).replace(" ", "")
 
 
-def generated_names(chance: Random) -> Iterator[Name]:
+def generated_names(chance: Random, choices: Sequence[str]) -> Iterator[Name]:
     """Endless suggestions, with a longer and longer number after the first two."""
     for attempt in count():
-        words = f"{chance.choice(_ADJECTIVES.split())} {chance.choice(_ANIMALS.split())}"
         number = chance.randrange(2, 10 ** min(attempt, 8)) if attempt > 1 else ""
-        yield _tidy(f"{words} {number}")
+        yield _tidy(f"{chance.choice(choices)} {number}")
 
 
 def _tidy(typed: str) -> Name:

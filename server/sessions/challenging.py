@@ -1,7 +1,7 @@
 """Asking for a fight, and answering those who ask."""
 
 from ...game.protocol import requests
-from ...game.scoring import format_of
+from ...game.scoring import Format, format_of
 from ..errors import RefusalError
 from ..ids import is_invite_code
 from ..lobby.board import ChallengeBoard
@@ -12,7 +12,8 @@ from ..lobby.roll import Roll
 from ..players.accounts import Accounts
 from ..players.names import name_key
 from ..players.online import OnlinePlayers
-from ..store.fights import FightStore, Pairing
+from ..store.fights import Pairing
+from ..store.store import Store
 from .limits import RateLimits
 from .session import Feature, Handlers, Pending, Session
 
@@ -26,7 +27,7 @@ class Challenging(Feature):
         board: ChallengeBoard,
         hands: Hands,
         matchmaker: Matchmaker,
-        past_fights: FightStore,
+        store: Store,
         limits: RateLimits,
     ) -> None:
         self._accounts = accounts
@@ -35,7 +36,7 @@ class Challenging(Feature):
         self._board = board
         self._hands = hands
         self._matchmaker = matchmaker
-        self._past_fights = past_fights
+        self._store = store
         self._limits = limits
 
     def handlers(self) -> Handlers:
@@ -66,16 +67,33 @@ class Challenging(Feature):
     def _challenge(self, session: Session, request: requests.IssueChallenge) -> Pending:
         self._limits.fights.check(session.address)
         player, format_ = session.player, format_of(request.first_to, request.rounds)
+        casual = request.rated is False
         if request.invite:
-            return self._matchmaker.invite(player, format_)
+            return self._matchmaker.invite(player, format_, casual=casual)
         if request.bot is not None:
             self._spend_bot_fight(session)
             self._matchmaker.challenge_bot(player, request.bot, format_)
         elif request.to is not None or request.player is not None:
-            self._matchmaker.challenge_player(player, self._target(request), format_)
+            to = self._target(request)
+            theirs = self._board.challenge_of(to)
+            asked = to == player or (theirs is not None and theirs.is_for(player))
+            if self._online[to].refuse_strangers and not asked:
+                return self._challenge_if_known(session, to, format_, casual)
+            self._matchmaker.challenge_player(player, to, format_, casual=casual)
         else:
-            self._matchmaker.challenge_anyone(player, format_)
+            self._matchmaker.challenge_anyone(player, format_, casual=casual)
         return None
+
+    async def _challenge_if_known(
+        self, session: Session, to: str, format_: Format, casual: bool
+    ) -> None:
+        known = await self._store.pests.have_met(to, session.player)
+        player = self._accounts.require_staying(session.player)
+        if to not in self._online:
+            raise RefusalError("not_found.player_offline")
+        if not known:
+            raise RefusalError("busy.no_strangers", name=self._online[to].name.shown)
+        self._matchmaker.challenge_player(player, to, format_, casual=casual)
 
     def _accept(self, session: Session, request: requests.Accept) -> None:
         self._limits.fights.check(session.address)
@@ -113,7 +131,7 @@ class Challenging(Feature):
 
     async def _rematch(self, session: Session, request: requests.Rematch) -> None:
         self._limits.fights.check(session.address)
-        if (last := await self._past_fights.pairing(request.fight)) is None:
+        if (last := await self._store.fights.pairing(request.fight)) is None:
             raise RefusalError("not_found.fight")
         player = self._accounts.require_staying(session.player)
         if last.bot and not self._roll.fight_of(player):

@@ -1,11 +1,14 @@
 """What a player does in a fight."""
 
+from functools import partial
+
 from ...game.protocol import requests
 from ...game.protocol.messages import Emoted
 from ...game.rules import SEATS
 from ..fights.fights import Fights
 from ..lobby.roll import Roll
 from ..parties.parties import Parties
+from ..players.blocks import Blocks
 from ..players.online import OnlinePlayers
 from . import prices
 from .limits import RateLimits
@@ -16,12 +19,14 @@ class Fighting(Feature):
     def __init__(
         self,
         online: OnlinePlayers,
+        blocks: Blocks,
         roll: Roll,
         fights: Fights,
         parties: Parties,
         limits: RateLimits,
     ) -> None:
         self._online = online
+        self._blocks = blocks
         self._roll = roll
         self._fights = fights
         self._parties = parties
@@ -49,11 +54,12 @@ class Fighting(Feature):
 
     def _emote(self, session: Session, request: requests.SendEmote) -> None:
         self._limits.emotes.spend(session.player)
+        hears = partial(self._blocks.hears, sender=session.player)
         last = self._roll.last_fight_of(session.player)
         if last is None or last.fight != request.fight:
-            self._fights.emote(request.fight, session.player, request.emote)
+            self._fights.emote(request.fight, session.player, request.emote, hears)
             return
         seat = SEATS[last.players.index(session.player)]
         for player in last.players:
-            if self._roll.last_fight_of(player) is last:
+            if self._roll.last_fight_of(player) is last and hears(player):
                 self._online.tell(player, Emoted(last.fight, seat, request.emote))

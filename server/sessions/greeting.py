@@ -2,6 +2,7 @@
 
 from ...game.protocol import requests
 from ...game.protocol.messages import PROTOCOL, Pong, Welcome
+from ..community import Community
 from ..errors import RefusalError
 from ..fights.fights import Fights
 from ..links import Links
@@ -9,7 +10,6 @@ from ..lobby.attendance import Attendance
 from ..lobby.matchmaker import Matchmaker
 from ..lobby.roll import Roll
 from ..players.accounts import Accounts
-from ..players.names import parse_name
 from ..players.online import OnlinePlayers
 from ..store.players import PlayerRow
 from .limits import RateLimits
@@ -29,6 +29,7 @@ class Greeting(Feature):
         fights: Fights,
         limits: RateLimits,
         links: Links,
+        community: Community,
     ) -> None:
         self._accounts = accounts
         self._online = online
@@ -38,6 +39,7 @@ class Greeting(Feature):
         self._fights = fights
         self._limits = limits
         self._links = links
+        self._community = community
 
     def handlers(self) -> Handlers:
         return {
@@ -68,10 +70,11 @@ class Greeting(Feature):
         if not session.peer.admit(fighting=False):
             return
         self._limits.check_password(hello.password, session.address)
-        name = None if hello.name is None else parse_name(hello.name)
+        name = None if hello.name is None else self._accounts.allowed_name(hello.name)
         self._limits.new_players.spend(session.address)
+        language = self._community.languages.find(hello.language)
         player, token = await self._accounts.sign_up(
-            name, bot=hello.bot, still_wanted=lambda: not session.ended
+            name, language, bot=hello.bot, still_wanted=lambda: not session.ended
         )
         self._welcome(session, hello, player, token)
 
@@ -105,6 +108,9 @@ class Greeting(Feature):
         now = self._roll.fight_of(player.id)
         fight = now.fight if now and self._fights.is_live(now.fight) else None
         account = (player.info, token, fight, player.remember)
-        session.reply(Welcome(PROTOCOL, *account, session.link, local_only))
+        title, about = self._community.title, self._community.about
+        session.reply(
+            Welcome(PROTOCOL, *account, session.link, local_only, title=title, about=about)
+        )
         session.player, session.away = player.id, bool(hello.away)
         self._attendance.arrive(player, session)

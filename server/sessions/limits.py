@@ -78,6 +78,8 @@ class RateLimits:
         self.new_players = allow("new_players", burst=500, every=5)
         self.parties = allow("parties", burst=100, every=60)
         self.hands = allow("hands", burst=2000, every=60)
+        self.blocks = allow("blocks", burst=1000, every=60)
+        self.name_reports = allow("name_reports", burst=100, every=60)
         self.passwords = allow("passwords", burst=100, every=5)
         self.invite_codes = allow("invite_codes", burst=100, every=1)
         self.bot_fights_here = allow("bot_fights_here", burst=400, every=0.1)

@@ -3,7 +3,7 @@
 A point is about 0.1 ms of the loop's time, or a kilobyte sent. A commit counts as a millisecond.
 """
 
-from ...game.protocol import party_requests, requests, solo_requests
+from ...game.protocol import party_requests, peace_requests, requests, solo_requests
 
 # What keeps a fight going is free, so that a neighbour at the same address can't price it out.
 # These are bounded by the pace at which sockets are read, and by limits for each player.
@@ -46,6 +46,10 @@ REQUESTS: dict[type, int] = {
     solo_requests.DismissHand: 10,
     solo_requests.PlayDaily: 10,
     solo_requests.PlayRung: 10,
+    peace_requests.Block: 20,
+    peace_requests.Unblock: 20,
+    peace_requests.Prefer: 10,
+    peace_requests.ReportName: 20,
 }
 WATCH = 5
 # Not in points but in messages, so that it slows its address and refuses no throw.
@@ -66,5 +70,5 @@ ROUTES = {
     "parties": 20,
     "contests": 20,
 }
-# A list of members, standings or fights costs more by its length.
+# A list of members, standings, fights or blocks costs more by its length.
 ROWS_A_POINT = 5

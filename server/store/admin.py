@@ -23,6 +23,7 @@ _PAGE_SIZE = 1000
 _ROWS_A_BATCH = 2000
 _PAUSE_SECONDS = 0.025
 _FORMAT_WITH_LOOKS = 2
+_FORMAT_WITH_REPORTS = 5
 _NAME_CLASH_WITHOUT_LOOKS = "SELECT 1 FROM players WHERE id != ?1 AND name_key = ?2"
 
 
@@ -34,6 +35,15 @@ class AccountSummary(NamedTuple):
     fights: int
     rating: int | None
     seen_at: int
+
+
+class ReportedName(NamedTuple):
+    id: str
+    name: str
+    renamed: bool
+    banned: bool
+    reporters: int
+    last_at: int
 
 
 class Result(NamedTuple):
@@ -83,6 +93,16 @@ class AdminStore:
                  FROM players LEFT JOIN ratings ON player = id ORDER BY seen_at DESC, name_key"""
         with open_existing(self._path) as db:
             return [AccountSummary(*row) for row in db.execute(sql)]
+
+    def reported_names(self) -> list[ReportedName]:
+        """Those that still stand come first, and then the newest."""
+        sql = """SELECT id, reports.name, reports.name != players.name AS renamed, banned, count(*),
+                 max(at) FROM name_reports AS reports JOIN players ON id = player
+                 GROUP BY id, reports.name ORDER BY renamed OR banned, max(at) DESC"""
+        with open_existing(self._path) as db:
+            if db.execute("PRAGMA user_version").fetchone()[0] < _FORMAT_WITH_REPORTS:
+                return []
+            return [ReportedName(*row) for row in db.execute(sql)]
 
     def find(self, id_: str | None, name_key: str | None) -> tuple[str, str] | None:
         """That player's id and name."""

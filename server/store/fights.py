@@ -34,7 +34,7 @@ _EXCHANGES = {mine[0] + theirs[0]: each for (mine, theirs), each in EXCHANGES.it
 _ADD_FIGHT = f"""
     INSERT INTO fights (
         id, player0, player1, bot, first_to, rounds, listed, remembered, challenge, contest, clock,
-        hand, daily, rung, started_at
+        hand, daily, rung, casual, started_at
     ) {ROWS}"""
 _ADD_ROUND = f"INSERT INTO new_rounds {ROWS}"
 _FILE_ROUNDS = """
@@ -68,6 +68,7 @@ class Pairing:
     hand: bool  # seat 0's throws were left ahead, and `challenge` is their code
     daily: str | None  # the day, if the bot is the daily one
     rung: bool
+    casual: bool
 
     @property
     def in_person(self) -> tuple[str, ...]:
@@ -115,6 +116,7 @@ class FightStore:
             pairing.hand,
             pairing.daily,
             pairing.rung,
+            pairing.casual,
             int(self._db.now()),
         )
         used = [drop_invite(pairing.challenge)] if pairing.challenge else []

@@ -15,8 +15,8 @@ from .transaction import ROWS, Statement
 A_DAY = 24 * 3600
 GUEST_DAYS = 30
 
-_SELECT = """SELECT id, name, name_key, name_look, token_hash, bot, remember, banned, seen_at
-             FROM players"""
+_SELECT = """SELECT id, name, name_key, name_look, token_hash, bot, remember, banned,
+             mute_emotes, refuse_strangers, seen_at FROM players"""
 # Someone who has had a name since before look-alikes were refused may still respell it,
 # if it then looks as it did: a change of case can turn an i into an l.
 NAME_CLASH = """
@@ -39,6 +39,8 @@ class PlayerRow(NamedTuple):
     bot: bool = False
     remember: bool = True
     banned: bool = False
+    mute_emotes: bool = False
+    refuse_strangers: bool = False
 
     @property
     def info(self) -> PlayerInfo:
@@ -51,6 +53,7 @@ class InviteRow(NamedTuple):
     format: Format
     age: float
     wait_skipped: bool
+    casual: bool
 
 
 def drop_invite(code: str) -> Statement:
@@ -102,6 +105,14 @@ class PlayerStore:
     def set_remember(self, player: str, remember: bool) -> Future[None]:
         return self._db.write(("UPDATE players SET remember = ? WHERE id = ?", (remember, player)))
 
+    def prefer(
+        self, player: str, mute_emotes: bool | None, refuse_strangers: bool | None
+    ) -> Future[None]:
+        """None leaves one as it is."""
+        sql = """UPDATE players SET mute_emotes = coalesce(?, mute_emotes),
+                 refuse_strangers = coalesce(?, refuse_strangers) WHERE id = ?"""
+        return self._db.write((sql, (mute_emotes, refuse_strangers, player)))
+
     def forget(self, player: str) -> Future[None]:
         """Their finished fights, and the one that they are in."""
         finished = "UPDATE results SET remembered = 0 WHERE player = ? AND remembered"
@@ -118,9 +129,9 @@ class PlayerStore:
                      AND id NOT IN (SELECT value FROM json_each(?)) LIMIT 500)"""
         return self._db.write((sql, (self._db.now() - GUEST_DAYS * A_DAY, json.dumps([*keep]))))
 
-    def add_invite(self, code: str, player: str, format_: Format) -> Future[None]:
-        row = (code, player, *format_columns(format_), self._db.now())
-        return self._db.write(("INSERT OR REPLACE INTO invites VALUES (?, ?, ?, ?, ?, 0)", row))
+    def add_invite(self, code: str, player: str, format_: Format, casual: bool) -> Future[None]:
+        row = (code, player, *format_columns(format_), self._db.now(), casual)
+        return self._db.write(("INSERT OR REPLACE INTO invites VALUES (?, ?, ?, ?, ?, 0, ?)", row))
 
     def skip_invite_wait(self, code: str) -> Future[None]:
         return self._db.write(("UPDATE invites SET wait_skipped = 1 WHERE code = ?", (code,)))
@@ -130,11 +141,10 @@ class PlayerStore:
 
     async def invites(self) -> list[InviteRow]:
         rows = await self._db.read("SELECT * FROM invites")
+        now = self._db.now()
         return [
-            InviteRow(
-                code, player, format_of(first_to, rounds), self._db.now() - created_at, skipped
-            )
-            for code, player, first_to, rounds, created_at, skipped in rows
+            InviteRow(code, player, format_of(first_to, rounds), now - at, skipped, bool(casual))
+            for code, player, first_to, rounds, at, skipped, casual in rows
         ]
 
     async def _write_name(self, player: str, name: Name, statement: Statement) -> bool:
@@ -148,6 +158,6 @@ class PlayerStore:
 
 
 def _player(row: sqlite3.Row) -> PlayerRow:
-    id_, shown, key, look, token_hash, bot, remember, banned, _ = row
+    id_, shown, key, look, token_hash, *flags, _ = row
     name = Name(shown, key, look or key)
-    return PlayerRow(id_, name, token_hash, bool(bot), bool(remember), bool(banned))
+    return PlayerRow(id_, name, token_hash, *map(bool, flags))

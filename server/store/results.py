@@ -40,23 +40,44 @@ _ADD_HEAD_TO_HEAD = f"""
     INSERT INTO head_to_head SELECT * FROM meeting WHERE {_ACCOUNT_EXISTS}
     ON CONFLICT (player, opponent) DO UPDATE SET {_ADD_UP}"""
 _SET_RATING = f"""
-    WITH rated (player, mu, sigma, rating, won, lost, drew, program) AS ({ROWS})
+    WITH rated (
+        player, mu, sigma, rating, won, lost, drew, program, opponents, days, last_day, settled
+    ) AS ({ROWS})
     INSERT INTO ratings SELECT * FROM rated WHERE {_ACCOUNT_EXISTS} ON CONFLICT (player) DO UPDATE
-    SET mu = excluded.mu, sigma = excluded.sigma, rating = excluded.rating, {_ADD_UP}"""
+    SET mu = excluded.mu, sigma = excluded.sigma, rating = excluded.rating, {_ADD_UP},
+        opponents = excluded.opponents, days = excluded.days, last_day = excluded.last_day,
+        settled = excluded.settled"""
 _ADD_BOT_RECORD = f"""
     INSERT INTO bot_records {ROWS} ON CONFLICT (bot) DO UPDATE SET {_ADD_UP},
     rounds_won = rounds_won + excluded.rounds_won, rounds_lost = rounds_lost + excluded.rounds_lost
 """
 
 
+class Experience(NamedTuple):
+    """How far a rating has been tested. `opponents` stops growing once there are enough."""
+
+    fights: int = 0
+    opponents: tuple[str, ...] = ()
+    days: int = 0
+    last_day: str = ""
+
+
+class Rated(NamedTuple):
+    mu: float
+    sigma: float
+    rating: int
+    experience: Experience
+    settled: bool
+
+
 class PlayerResult(NamedTuple):
-    """One player's side of a result. `skill` is their new mu, sigma and rating, if it was rated."""
+    """One player's side of a result. `rated` is how they now stand, if it was rated."""
 
     player: str
     program: bool
     outcome: Outcome
     threw: bool
-    skill: tuple[float, float, int] | None
+    rated: Rated | None
 
     @property
     def tally(self) -> tuple[bool, bool, bool]:
@@ -85,7 +106,10 @@ class ResultStore:
         write += file_rounds_of(fight)
         write += [(_COUNT_FIGHT, (side.player, side.threw, *side.tally)) for side in sides]
         write += [
-            (_ADD_RESULT, (side.player, fight, seat, side.outcome, side.skill and side.skill[2]))
+            (
+                _ADD_RESULT,
+                (side.player, fight, seat, side.outcome, side.rated and side.rated.rating),
+            )
             for seat, side in enumerate(sides)
         ]
         write += [
@@ -93,11 +117,7 @@ class ResultStore:
             for side, other in zip(sides, reversed(sides), strict=True)
             if any(side.tally)
         ]
-        write += [
-            (_SET_RATING, (side.player, *side.skill, *side.tally, side.program))
-            for side in sides
-            if side.skill
-        ]
+        write += [_set_rating(side, side.rated) for side in sides if side.rated]
         if in_bot_record:
             write.append((_ADD_BOT_RECORD, (bot, *sides[0].tally, *ended.score)))
         if pairing.hand and pairing.challenge:
@@ -108,13 +128,26 @@ class ResultStore:
             write.append(add_rung_try(sides[0].player, bot, rung))
         return self._db.write(*write)
 
-    async def skills(self, left: str, right: str) -> dict[str, tuple[float, float]]:
-        """The mu and sigma of those who are rated."""
-        sql = "SELECT player, mu, sigma FROM ratings WHERE player IN (?, ?)"
+    async def ratings(self, left: str, right: str) -> dict[str, Rated]:
+        """Of those who are rated."""
+        sql = "SELECT * FROM ratings WHERE player IN (?, ?)"
         while True:
             try:
                 rows = await self._db.read(sql, left, right)
-                return {player: (mu, sigma) for player, mu, sigma in rows}
+                return {row["player"]: _rated(row) for row in rows}
             except sqlite3.OperationalError:
                 # Like a write, a result waits out a fault of the disk.
                 await asyncio.sleep(RETRY_AFTER)
+
+
+def _set_rating(side: PlayerResult, rated: Rated) -> Statement:
+    _, opponents, days, last_day = rated.experience
+    row = (side.player, rated.mu, rated.sigma, rated.rating, *side.tally, side.program)
+    return _SET_RATING, (*row, ",".join(opponents), days, last_day, rated.settled)
+
+
+def _rated(row: sqlite3.Row) -> Rated:
+    fights = row["wins"] + row["losses"] + row["draws"]
+    opponents = tuple(str(row["opponents"]).replace(",", " ").split())
+    experience = Experience(fights, opponents, row["days"], row["last_day"])
+    return Rated(row["mu"], row["sigma"], row["rating"], experience, bool(row["settled"]))

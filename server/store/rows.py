@@ -32,6 +32,6 @@ def fighter_in(fight: sqlite3.Row, seat: Seat) -> FighterInfo:
     return player_info(fight[f"player{seat}"], fight[f"name{seat}"], fight[f"bot{seat}"])
 
 
-def occasion_in(fight: sqlite3.Row) -> tuple[bool, str | None, bool]:
-    """Its `hand`, `daily` and `rung`."""
-    return bool(fight["hand"]), fight["daily"], bool(fight["rung"])
+def occasion_in(fight: sqlite3.Row) -> tuple[bool, str | None, bool, bool]:
+    """Its `hand`, `daily`, `rung` and `casual`."""
+    return bool(fight["hand"]), fight["daily"], bool(fight["rung"]), bool(fight["casual"])

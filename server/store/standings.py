@@ -14,22 +14,22 @@ from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, fighter_in, occasion_in, player_
 Json = dict[str, object]
 
 PAGE_SIZE = 20
-_BELOW_ALL = -(2**31)
 
-_RANKED = """id, name, rating, ratings.wins, ratings.losses, ratings.draws
+_RANKED = """id, name, rating, ratings.wins, ratings.losses, ratings.draws, settled
     FROM ratings CROSS JOIN players ON id = player"""
 _OWN_ROW = f"SELECT bot, {_RANKED} WHERE player = ?"
 _LEADERS = f"""SELECT {_RANKED}
-    WHERE program = ? AND NOT banned ORDER BY rating DESC LIMIT 50"""
+    WHERE program = ? AND NOT banned ORDER BY settled DESC, rating DESC LIMIT 50"""
 _RATED_ABOVE = """
-    SELECT count(*) FROM ratings WHERE program = ? AND rating > ?
+    SELECT count(*) FROM ratings WHERE program = ? AND (settled, rating) > (?, ?)
     AND player NOT IN (SELECT id FROM players WHERE banned)"""
 _BOT_RECORDS = """
     SELECT value AS name, coalesce(wins, 0) AS wins, coalesce(losses, 0) AS losses,
            coalesce(draws, 0) AS draws, coalesce(rounds_won, 0) AS rounds_won,
            coalesce(rounds_lost, 0) AS rounds_lost
     FROM json_each(?) LEFT JOIN bot_records ON bot = value ORDER BY key"""
-_PLAYER = "SELECT players.*, rating FROM players LEFT JOIN ratings ON player = id WHERE id = ?"
+_PLAYER = """
+    SELECT players.*, rating, settled FROM players LEFT JOIN ratings ON player = id WHERE id = ?"""
 _RATINGS = """
     SELECT ended_at AS at, rating FROM results CROSS JOIN fights ON number = fight
     WHERE player = ? AND rating IS NOT NULL ORDER BY fight DESC LIMIT 200"""
@@ -52,19 +52,20 @@ class Standings:
         self._db = db
 
     async def leaders(self, *, programs: bool) -> list[Json]:
-        return [_as_json(row) for row in await self._db.read(_LEADERS, programs)]
+        """Equal ratings share a place."""
+        rows = await self._db.read(_LEADERS, programs)
+        ranks = [*map(_rank, rows)]
+        return [_ranked(row, ranks.index(_rank(row)) + 1) for row in rows]
 
-    async def count_rated(self, *, programs: bool, above: int = _BELOW_ALL) -> int:
-        ((count,),) = await self._db.read(_RATED_ABOVE, programs, above)
+    async def count_rated(self, *, programs: bool, above: tuple[int, int] = (-1, 0)) -> int:
+        ((count,),) = await self._db.read(_RATED_ABOVE, programs, *above)
         return count
 
     async def place_of(self, player: str) -> Json | None:
-        """A rated player's row of their leaderboard, and its `place`."""
+        """A rated player's row of their leaderboard."""
         if (row := await self._db.read_one(_OWN_ROW, player)) is None:
             return None
-        own = _as_json(row)
-        ahead = await self.count_rated(programs=bool(own.pop("bot")), above=row["rating"])
-        return own | {"place": ahead + 1}
+        return _ranked(row, await self.count_rated(programs=row["bot"], above=_rank(row)) + 1)
 
     async def bot_records(self, bots: Iterable[str]) -> list[Json]:
         return [_as_json(row) for row in await self._db.read(_BOT_RECORDS, json.dumps([*bots]))]
@@ -75,6 +76,7 @@ class Standings:
         return {
             "player": PlayerInfo(player, row["name"], bool(row["bot"])),
             "rating": row["rating"],
+            "provisional": not row["settled"],
             "record": _record(row),
             "ratings": [_as_json(row) for row in reversed(await self._db.read(_RATINGS, player))],
             "opponents": [_meeting(row) for row in await self._db.read(_OPPONENTS, player)],
@@ -96,6 +98,15 @@ class Standings:
 
 def _as_json(row: sqlite3.Row) -> Json:
     return dict(zip(row.keys(), row, strict=True))
+
+
+def _rank(row: sqlite3.Row) -> tuple[int, int]:
+    return row["settled"], row["rating"]
+
+
+def _ranked(row: sqlite3.Row, place: int) -> Json:
+    shown = {key: row[key] for key in ("id", "name", "rating")}
+    return shown | _record(row) | {"place": place, "provisional": not row["settled"]}
 
 
 def _record(row: sqlite3.Row) -> Json:
@@ -120,5 +131,5 @@ def _past_fight(row: sqlite3.Row, own: bool) -> Json:
         "score": (row[f"score{seat}"], row[f"score{other(seat)}"]),
         "outcome": row["outcome"],
         "reason": row["reason"],
-        **dict(zip(("hand", "daily", "rung"), occasion_in(row), strict=True)),
+        **dict(zip(("hand", "daily", "rung", "casual"), occasion_in(row), strict=True)),
     }

@@ -10,6 +10,7 @@ from .database import Database, open_database
 from .fights import FightStore
 from .hands import HandStore
 from .parties import PartyStore
+from .pests import PestStore
 from .players import PlayerStore
 from .progress import ProgressStore
 from .results import ResultStore
@@ -22,6 +23,7 @@ class Store:
     def __init__(self, db: Database, secret: bytes) -> None:
         self.secret = secret
         self.players = PlayerStore(db)
+        self.pests = PestStore(db)
         self.fights = FightStore(db)
         self.results = ResultStore(db)
         self.parties = PartyStore(db)

@@ -43,6 +43,8 @@ def costliest(fight, player, party, contest):
         "dismiss_hand": {"fight": fight},
         "play_daily": {},
         "play_rung": {"bot": "champion"},
+        **{type_: {"player": player.id} for type_ in ("block", "unblock", "report_name")},
+        "prefer": {"mute_emotes": True},
         "open_party": {},
         **{type_: {"party": party} for type_ in ABOUT_A_PARTY},
         "lock_party": {"party": party, "on": False},

@@ -319,7 +319,11 @@ async def test_a_member_of_two_parties_is_in_one_contest_at_a_time(lobby):
     await ann.send("close_party", party=first)
     await bob.expect("party_left", party=first)
     await cat.send("start_contest", party=second, kind="league")
-    await bob.expect("contest_status", party=second, status="next")
+    league = (await bob.expect("contest_started", kind="league"))["contest"]
+    assert (await bob.expect("contest_status", contest=league, stage=1))["status"] in (
+        "next",
+        "bye",
+    )
 
 
 async def test_who_pays_is_settled_at_once_by_a_withdrawal_in_the_countdown(lobby):

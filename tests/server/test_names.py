@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from throwdown.server.errors import RefusalError
+from throwdown.server.languages import english
 from throwdown.server.players.names import generated_names, parse_name
 
 
@@ -133,6 +134,6 @@ def test_any_text_is_refused_or_becomes_a_name_that_stays_itself(text):
 
 
 def test_generated_names_are_valid_and_grow_rarer():
-    names = list(islice(generated_names(Random(1)), 30))
+    names = list(islice(generated_names(Random(1), english().player_names), 30))
     assert all(parse_name(name.shown) == name for name in names)
     assert len(set(names)) == 30

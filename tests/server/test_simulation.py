@@ -26,7 +26,7 @@ class Crowd:
         self.lobby, self.dice = lobby, dice
         self.running = True
         self.challenges, self.fights = ["none"], ["none"]
-        self.parties = ["none"]
+        self.parties, self.players = ["none"], ["none"]
         self.reveals, self.results = {}, {}
         self.shown = Counter()
         self.faults = []
@@ -42,6 +42,8 @@ class Crowd:
             case {"type": "revealed", "fight": fight, "round": number}:
                 self.check(self.reveals.setdefault((fight, number), message) == message, message)
                 self.check(self.lobby.sql(STORED_ROUND, fight, number), message)
+            case {"type": "challenged", "by": {"id": player}}:
+                self.players.append(player)
             case {"type": "party_joined", "party": party} if party not in self.parties:
                 self.parties.append(party)
             case {"type": "contest_ended", "contest": contest}:
@@ -51,7 +53,7 @@ class Crowd:
                 result = [message[field] for field in ("winner", "score", "reason")]
                 self.check(self.results.setdefault(fight, result) == result, message)
             case {"type": "error", "code": "unavailable" | "bad_message" | "bad_token"}:
-                self.faults.append(message)
+                self.check(message["key"] == "refusal.bad_message.yourself", message)
 
     def check(self, holds, message):
         if not holds:
@@ -111,6 +113,7 @@ class Crowd:
             2.5: ("join_party", {"party": dice.choice(self.parties[-2:])}),
             0.8: dice.choice(rare),
             1.5: ("leave_hand", {"moves": dice.choices(MOVES, k=3)}),
+            0.3: (dice.choice(["block", "unblock"]), {"player": dice.choice(self.players)}),
             0.1: dice.choice([("play_daily", {}), ("play_rung", {"bot": "statue"})]),
             40: ("throw", fight | {"round": view.get("round", 1), "move": dice.choice(MOVES)}),
             12: ("challenge", dice.choices(whom, [4, 4, 4, 1])[0] | format_),

@@ -26,7 +26,8 @@ async def test_ratings_records_and_head_to_head_follow_the_results(lobby):
         {"opponent": {"name": "Bob", "bot": False, "id": bob.id}, **record}
     ]
     leaders = (await lobby.get("/api/leaderboard")).json["players"]
-    assert leaders[0] == {"id": ann.id, "name": "Ann", "rating": rating, **record}
+    rank = {"place": 1, "provisional": True}
+    assert leaders[0] == {"id": ann.id, "name": "Ann", "rating": rating, **record, **rank}
 
 
 async def test_a_token_finds_its_own_profile_and_programs_are_counted_apart(lobby):

@@ -1,8 +1,8 @@
 // Written by `make generate` from the models in game/protocol.
 
 export type Format = FirstTo | FixedRounds;
-export type Message = Welcome | Account | SignedOut | ChallengeOpened | Challenged | ChallengeHeld | ChallengeReleased | ChallengeClosed | HandLeft | HandsChanged | FightJoined | FightersChanged | Rematched | RoundStarted | Sealed | Revealed | BotReacted | Emoted | FightEnded | Lobby | Qr | Pong | Delayed | Error | PartyJoined | PartyWatched | PartyState | PartyLeft | ContestStarted | ContestStatus | ContestEnded | ShowdownRound | ShowdownRevealed | Cheered;
-export type Request = Hello | IssueChallenge | Accept | Decline | Cancel | SkipWait | Throw | Resign | Rematch | SendEmote | Watch | Unwatch | WatchLobby | Presence | Rename | Remember | Forget | DeleteAccount | DrawQr | Ping | OpenParty | JoinParty | LeaveParty | WatchParty | LockParty | RemoveMember | HandOver | TakeOver | CloseParty | StartContest | CallOff | EnterContest | Withdraw | Cheer | LeaveHand | DismissHand | PlayDaily | PlayRung;
+export type Message = Welcome | Account | Preferences | NameReported | SignedOut | ChallengeOpened | Challenged | ChallengeHeld | ChallengeReleased | ChallengeClosed | HandLeft | HandsChanged | FightJoined | FightersChanged | Rematched | RoundStarted | Sealed | Revealed | BotReacted | Emoted | FightEnded | Lobby | Qr | Pong | Delayed | Error | PartyJoined | PartyWatched | PartyState | PartyLeft | ContestStarted | ContestStatus | ContestEnded | ShowdownRound | ShowdownRevealed | Cheered;
+export type Request = Hello | IssueChallenge | Accept | Decline | Cancel | SkipWait | Throw | Resign | Rematch | SendEmote | Watch | Unwatch | WatchLobby | Presence | Rename | Remember | Forget | DeleteAccount | DrawQr | Ping | OpenParty | JoinParty | LeaveParty | WatchParty | LockParty | RemoveMember | HandOver | TakeOver | CloseParty | StartContest | CallOff | EnterContest | Withdraw | Cheer | LeaveHand | DismissHand | PlayDaily | PlayRung | Block | Unblock | Prefer | ReportName;
 export type Accept = {
   challenge: string;
   leave_bot?: boolean | null;
@@ -12,6 +12,10 @@ export type Account = {
   player: PlayerInfo;
   remember: boolean;
   type: "account";
+};
+export type Block = {
+  player: string;
+  type: "block";
 };
 export type BotReacted = {
   fight: string;
@@ -53,6 +57,7 @@ export type ChallengeOpened = {
   to: PlayerInfo | null;
   link: string | null;
   type: "challenge_opened";
+  casual: boolean;
 };
 export type ChallengeReleased = {
   challenge: string;
@@ -64,6 +69,7 @@ export type Challenged = {
   format: FirstTo | FixedRounds;
   rematch: string | null;
   type: "challenged";
+  casual: boolean;
 };
 export type Cheer = {
   party: string;
@@ -163,6 +169,7 @@ export type FightJoined = {
   hand: boolean;
   daily: string | null;
   rung: boolean;
+  casual: boolean;
 };
 export type FighterInfo = {
   name: string;
@@ -205,6 +212,7 @@ export type Hello = {
   bot?: boolean;
   url?: string | null;
   away?: boolean | null;
+  language?: string | null;
   type: "hello";
 };
 export type IssueChallenge = {
@@ -214,6 +222,7 @@ export type IssueChallenge = {
   first_to?: number | null;
   rounds?: number | null;
   player?: string | null;
+  rated?: boolean | null;
   type: "challenge";
 };
 export type JoinParty = {
@@ -233,6 +242,7 @@ export type ListedChallenge = {
   challenge: string;
   by: PlayerInfo;
   format: FirstTo | FixedRounds;
+  casual: boolean;
 };
 export type ListedFight = {
   fight: string;
@@ -263,6 +273,10 @@ export type MoveCounts = {
   rock: number;
   paper: number;
   scissors: number;
+};
+export type NameReported = {
+  player: string;
+  type: "name_reported";
 };
 export type OpenParty = {
   type: "open_party";
@@ -333,6 +347,17 @@ export type PlayerInfo = {
 export type Pong = {
   type: "pong";
 };
+export type Prefer = {
+  mute_emotes?: boolean | null;
+  refuse_strangers?: boolean | null;
+  type: "prefer";
+};
+export type Preferences = {
+  mute_emotes: boolean;
+  refuse_strangers: boolean;
+  blocked: Array<PlayerInfo>;
+  type: "preferences";
+};
 export type Presence = {
   away: boolean;
   type: "presence";
@@ -367,6 +392,10 @@ export type RemoveMember = {
 export type Rename = {
   name: string;
   type: "rename";
+};
+export type ReportName = {
+  player: string;
+  type: "report_name";
 };
 export type Resign = {
   fight: string;
@@ -478,6 +507,10 @@ export type Throw = {
   move: Move;
   type: "throw";
 };
+export type Unblock = {
+  player: string;
+  type: "unblock";
+};
 export type Unwatch = {
   fight: string;
   type: "unwatch";
@@ -505,6 +538,8 @@ export type Welcome = {
   link: string;
   local_only: boolean;
   type: "welcome";
+  title: string | null;
+  about: string | null;
 };
 export type Withdraw = {
   party: string;
