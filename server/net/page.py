@@ -32,6 +32,7 @@ _TYPES = {
 }
 # A weight of zero means "not this one".
 _WANTED_GZIP = re.compile(r"gzip(;q=[0.]*[1-9].*)?")
+_JSDOC = re.compile(rb"(?<![^\s(])/\*\*\s.*?\*/", re.DOTALL)
 _CHOSEN_LANGUAGE = re.compile(r"(?:^|; *)throwdown-language=([\w-]+)")
 # The words go into the attribute that follows the key or, with none, into the element.
 _WORDS = re.compile(r'(data-words="([\w.]+)"(?:>| [\w-]+="))[^<"]*')
@@ -128,4 +129,11 @@ def _files(folder: Traversable, prefix: str) -> Iterator[tuple[str, PageFile]]:
         if entry.is_dir():
             yield from _files(entry, f"{prefix}{entry.name}/")
         elif content_type := _TYPES.get(PurePath(entry.name).suffix):
-            yield prefix + entry.name, PageFile(entry.read_bytes(), content_type)
+            body = entry.read_bytes()
+            body = _without_types(body) if entry.name.endswith(".js") else body
+            yield prefix + entry.name, PageFile(body, content_type)
+
+
+def _without_types(code: bytes) -> bytes:
+    """JSDoc would be a tenth of the first load. Each line keeps its number."""
+    return _JSDOC.sub(lambda comment: b"\n" * comment[0].count(b"\n"), code)

@@ -4,12 +4,19 @@ import json
 import re
 import shutil
 
+import check_languages
 import pytest
 from page_source import PAGE
 from websockets.datastructures import Headers
 
 from throwdown.server.errors import StartupError
-from throwdown.server.languages import Languages, english_parts
+from throwdown.server.languages import (
+    Languages,
+    english,
+    english_parts,
+    read_language,
+    shipped_files,
+)
 from throwdown.server.net.page import read_page
 from throwdown.server.players.names import parse_name
 
@@ -139,3 +146,57 @@ def test_a_missing_folder_is_named(tmp_path):
 def test_a_copy_of_a_shipped_file_is_a_good_start(tmp_path):
     shutil.copy(PAGE / "words/es.json", tmp_path / "gl.json")
     assert Languages(tmp_path).find("gl").say("move.rock") == "Piedra"
+
+
+@pytest.mark.parametrize("path", shipped_files(), ids=lambda path: path.stem)
+def test_a_shipped_file_passes_what_is_asked_of_a_hosts(path, caplog):
+    assert read_language(path) == Languages().find(path.stem)
+    assert caplog.records == []
+
+
+def test_the_check_finds_what_a_translation_lacks_or_adds():
+    english = {"a": "A", "b": "{x}", "c": "C", "d": {"one": "a", "other": "{count}"}, "e": "E"}
+    english |= {"fine": {"one": "{count}", "other": "{count}"}, "flat": {"other": ""}}
+    own = {"language.name": "X", "b": "", "c": "{x}", "d": {"other": "{count}"}, "e": {"one": "1"}}
+    own |= {"fine": {"one": "one", "other": "{count}"}, "flat": "F", "z": "Z"}
+    assert [*check_languages.translation_faults(own, english, {"one", "other"})] == [
+        "a is missing",
+        "language.players is missing",
+        "z is not in English",
+        "b lacks {x}",
+        "b is empty",
+        "c has an unknown {x}",
+        "d needs the plural forms one, other",
+        "e needs the plural forms one, other",
+        "flat needs the plural forms one, other",
+    ]
+
+
+def test_the_check_takes_plural_forms_from_intl(node_program):
+    assert check_languages.plural_forms("pl") == {"one", "few", "many", "other"}
+
+
+def test_the_check_finds_sentences_outside_the_catalogue():
+    code = """
+        h("p.hint", { class: "big", "aria-label": "close" }, say("a.b"), " ", /["(]/u, "vs");
+        report(`${name} has left`); go("lobby"); const title = done ? "Over" : say("x");
+        throw new Error("only for us"); if (event.key === "Escape") h("b", `${a}:${b}`);
+    """
+    found = ['"close"', '"vs"', "`${name} has left`", '"Over"']
+    assert [*check_languages.sentences_in_code(code)] == found
+    markup = '<p data-words="a">Said</p><!-- A note --><p title="Tip">Stray</p>'
+    assert check_languages.sentences_in_markup(markup) == ["Tip", "Stray"]
+    styles = 'a { content: "new"; align-content: "end"; content: "\\2713ab" }'
+    assert check_languages.sentences_in_styles(styles) == ['"new"']
+
+
+@pytest.mark.parametrize("path", shipped_files(), ids=lambda path: path.stem)
+def test_no_english_sentence_stands_in_for_a_translation(path):
+    own = json.loads(path.read_bytes())
+    copied = [str(own[key]) for key, text in english().sentences.items() if own.get(key) == text]
+    assert [text for text in copied if re.search(r"[a-z] [a-z]", text)] == []
+
+
+def test_code_is_served_without_its_types_to_leave_room_for_a_language(tmp_path):
+    (tmp_path / "a.js").write_text('/**\n * @type {A}\n */\nf(/** @type {B} */ ("a/** b */"));\n')
+    assert fetch(read_page(tmp_path), "/a.js").body == b'\n\n\nf( ("a/** b */"));\n'
