@@ -111,6 +111,7 @@ class ChallengeBoard:
 
     def skip_wait(self, challenge: Challenge) -> None:
         challenge.stop_waiting_for_watcher()
+        self._cool_downs.note_closed(challenge.by, challenge.to, "cancelled")
         if challenge.kind == "invite":
             self._store.skip_invite_wait(challenge.id)
 

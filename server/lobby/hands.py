@@ -62,6 +62,7 @@ class Hands:
         accounts.renamed.listen(self._rename)
         accounts.expelled.listen(self._expel)
         blocks.added.listen(self._note_block)
+        blocks.removed.listen(self._tell_of_hidden)
 
     async def restore(self) -> None:
         rows = await self._store.hands.waiting()
@@ -152,6 +153,13 @@ class Hands:
         return [each for each in hand.people if hand.by.id not in self._blocks.blocked_by(each)]
 
     def _note_block(self, block: tuple[str, str]) -> None:
+        player, pest = block
+        for hand in [*self._by_player.get(player, ())]:
+            if hand.is_for(pest):
+                self.close(hand, "cancelled")  # or it would wait in their list, and refuse them
+        self._tell_of_hidden(block)
+
+    def _tell_of_hidden(self, block: tuple[str, str]) -> None:
         player, pest = block
         if any(hand.by.id == pest for hand in self._by_player.get(player, ())):
             self._tell_of_change([player])

@@ -13,10 +13,11 @@ MAX_BLOCKS = 500
 
 
 class Blocks:
-    """`added` hears of each new one, as the blocker's id and the pest's."""
+    """`added` and `removed` hear of each change, as the blocker's id and the pest's."""
 
     def __init__(self, store: PestStore, online: OnlinePlayers) -> None:
         self.added = Signal[tuple[str, str]]()
+        self.removed = Signal[tuple[str, str]]()
         self._store = store
         self._online = online
         self._by_player: dict[str, set[str]] = {}
@@ -51,6 +52,7 @@ class Blocks:
 
     def remove(self, player: str, pest: str) -> Future[None]:
         self.forget(player, [pest])
+        self.removed.publish((player, pest))
         return self._store.unblock(player, pest)
 
     def forget(self, player: str, pests: Collection[str]) -> None:

@@ -75,9 +75,7 @@ class Challenging(Feature):
             self._matchmaker.challenge_bot(player, request.bot, format_)
         elif request.to is not None or request.player is not None:
             to = self._target(request)
-            theirs = self._board.challenge_of(to)
-            asked = to == player or (theirs is not None and theirs.is_for(player))
-            if self._online[to].refuse_strangers and not asked:
+            if self._must_have_met(player, to):
                 return self._challenge_if_known(session, to, format_, casual)
             self._matchmaker.challenge_player(player, to, format_, casual=casual)
         else:
@@ -87,13 +85,21 @@ class Challenging(Feature):
     async def _challenge_if_known(
         self, session: Session, to: str, format_: Format, casual: bool
     ) -> None:
-        known = await self._store.pests.have_met(to, session.player)
+        await self._require_met(session.player, to)
         player = self._accounts.require_staying(session.player)
         if to not in self._online:
             raise RefusalError("not_found.player_offline")
-        if not known:
-            raise RefusalError("busy.no_strangers", name=self._online[to].name.shown)
         self._matchmaker.challenge_player(player, to, format_, casual=casual)
+
+    def _must_have_met(self, player: str, to: str) -> bool:
+        """Whether `to` refuses strangers, and has not asked for this fight."""
+        row, theirs = self._online.get(to), self._board.challenge_of(to)
+        asked = to == player or (theirs is not None and theirs.is_for(player))
+        return row is not None and row.refuse_strangers and not asked
+
+    async def _require_met(self, player: str, to: str) -> None:
+        if not await self._store.pests.have_met(to, player) and (row := self._online.get(to)):
+            raise RefusalError("busy.no_strangers", name=row.name.shown)
 
     def _accept(self, session: Session, request: requests.Accept) -> None:
         self._limits.fights.check(session.address)
@@ -133,6 +139,10 @@ class Challenging(Feature):
         self._limits.fights.check(session.address)
         if (last := await self._store.fights.pairing(request.fight)) is None:
             raise RefusalError("not_found.fight")
+        if not last.bot and (asker := session.player) in last.players:
+            to = last.opponent_of(asker)
+            if self._roll.is_free(asker) and self._must_have_met(asker, to):
+                await self._require_met(asker, to)
         player = self._accounts.require_staying(session.player)
         if last.bot and not self._roll.fight_of(player):
             self._spend_bot_fight(session)

@@ -28,7 +28,7 @@ async def test_each_decline_makes_the_wait_longer_until_they_fight(lobby):
         await ann.send("decline", challenge=await challenge(pest, ann))
         await pest.expect("challenge_closed", reason="declined")
         assert await wait_asked_of(pest, ann) == wait
-        lobby.stall(wait)
+        lobby.stall(wait + 0.001)
     assert ann.count("challenged") == 8
     await ann.send("accept", challenge=await challenge(pest, ann))
     await ann.send("resign", fight=(await ann.expect("fight_joined"))["fight"])
@@ -165,3 +165,37 @@ async def test_a_report_keeps_the_name_as_it_was_and_counts_each_reporter_once(l
     (report,) = AdminStore(lobby.db).reported_names()
     assert (report.id, report.name, report.renamed, report.reporters) == (pest.id, "Bob", True, 2)
     assert pest.count("name_reported") == 0
+
+
+async def test_calling_the_watcher_counts_as_withdrawing(lobby):
+    ann, pest = await lobby.pair()
+    for _ in range(5):
+        await pest.send("skip_wait", challenge=await challenge(pest, ann))
+        await pest.send("resign", fight=(await pest.expect("fight_joined"))["fight"])
+        await pest.expect("fight_ended")
+    assert await wait_asked_of(pest, ann) == 10
+
+
+async def test_a_block_withdraws_the_hand_sent_back_and_hides_the_one_received(lobby):
+    ann, pest = await lobby.pair()
+    fight = (await play_hand(pest, await leave_hand(ann, "rock"), "rock"))["fight"]
+    for each in (ann, pest):
+        await each.send("leave_hand", moves=["rock"], back=fight)
+        await each.expect("hand_left")
+    await block(ann, pest)
+    await settle()
+    theirs = (await lobby.get("/api/hands", {"Throwdown-Token": pest.token})).json
+    assert (len(theirs["left"]), theirs["waiting"]) == (1, [])
+    ann.unread.clear()
+    await ann.send("unblock", player=pest.id)
+    await ann.expect("hands_changed")
+
+
+async def test_a_rematch_of_a_fight_with_no_result_is_a_strangers_challenge(lobby):
+    ann, pest = await lobby.pair()
+    await ann.send("prefer", refuse_strangers=True)
+    fight = await start_fight(ann, pest)
+    await pest.expect("fight_ended", reason="abandoned")
+    await pest.send("rematch", fight=fight)
+    await settle()
+    assert (ann.count("challenged"), pest.count("error")) == (0, 1)
