@@ -1,5 +1,6 @@
 """What a host gives a lobby to make it their community's: a title, rules, words, languages."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,10 @@ from .settings import Settings
 
 MAX_ABOUT_LENGTH = 1000
 MAX_FILE_BYTES = 1_000_000
+# Between the entries of a list, as a spreadsheet or a Chinese or Japanese keyboard writes it.
+_SEPARATORS = re.compile("[,;\t\u3001\uff0c\uff1b]")
+# Quotes, and a bullet, which is no wildcard.
+_WRAPPING = re.compile(r"""^\s*(\*\s+|-\s+)?["']?|["']?\s*$""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +33,9 @@ class Community:
             limit = f"It can have {MAX_ABOUT_LENGTH:,}."
             raise StartupError(f"--about {settings.about} has {len(about):,} characters. {limit}")
         lines = _read_lines("--refuse-names", settings.refuse_names)
-        words = (word.strip() for line in lines for word in line.partition("#")[0].split(","))
-        return cls(
-            settings.title, about or None, [*filter(None, words)], Languages(settings.languages)
-        )
+        entries = (each for line in lines for each in _SEPARATORS.split(line.partition("#")[0]))
+        words = [word for each in entries if (word := _WRAPPING.sub("", each))]
+        return cls(settings.title, about or None, words, Languages(settings.languages))
 
 
 def _read_lines(flag: str, path: Path | None) -> list[str]:

@@ -38,11 +38,11 @@ class Accounts:
         self._leaving: set[str] = set()
 
     def allowed_name(self, typed: str, own: Name | None = None) -> Name:
-        """A player may respell their `own`, even if it would be refused today."""
+        """A player may respell their `own`, if that would itself be refused today."""
         name = parse_name(typed, own=own.shown if own else "")
-        if not (own and own.key == name.key) and (
-            error := self._name_filter.refusal_of(name.shown)
-        ):
+        refusal_of = self._name_filter.refusal_of
+        is_from_before = own and own.key == name.key and refusal_of(own.shown)
+        if not is_from_before and (error := refusal_of(name.shown)):
             raise error
         return name
 

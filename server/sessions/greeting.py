@@ -16,6 +16,8 @@ from .limits import RateLimits
 from .session import Feature, Handlers, Pending, Session
 
 MAX_CONNECTIONS_A_PLAYER = 20
+# A hello is free and can be tried again, but reading its name costs as much as this many messages.
+_MESSAGES_A_REFUSED_NAME = 20
 
 
 class Greeting(Feature):
@@ -70,7 +72,12 @@ class Greeting(Feature):
         if not session.peer.admit(fighting=False):
             return
         self._limits.check_password(hello.password, session.address)
-        name = None if hello.name is None else self._accounts.allowed_name(hello.name)
+        self._limits.new_players.check(session.address)
+        try:
+            name = None if hello.name is None else self._accounts.allowed_name(hello.name)
+        except RefusalError:
+            self._limits.message_pace.count(session.address, _MESSAGES_A_REFUSED_NAME)
+            raise
         self._limits.new_players.spend(session.address)
         language = self._community.languages.find(hello.language)
         player, token = await self._accounts.sign_up(

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from throwdown.server.community import Community
@@ -6,52 +8,27 @@ from throwdown.server.languages import Languages
 from throwdown.server.players.name_filter import NameFilter, WordList
 from throwdown.server.settings import Settings
 
-FILTER = NameFilter(WordList(["ass", "Toad Face", "coño", "*mist*", "nerd*", "バカ"]), "Chess Club")
+WORDS = ["ass", "anal", "Toad Face", "coño", "*mist*", "nerd*", "slug", "バカ", "カス", "💩"]
+FILTER = NameFilter(WordList(WORDS), "Chess Club")
 CASES = {
     None: [
         *("Scunthorpe", "Cassandra", "Bass", "Asset", "Agent 455", "Toad", "Cono", "Unnerd"),
-        *(
-            "Ghost",
-            "Badminton",
-            "Hostess",
-            "Mr.Robot",
-            "J.R.R.",
-            "v1.2",
-            "Chess Club Ann",
-            "バナナ",
-        ),
+        *("Ghost", "Badminton", "Hostess", "Mr.Robot", "J.R.R.", "v1.2", "Chess Club Ann"),
+        *("Ana L.", "Ana L. Silva", "Anaí", "Ana1", "3.14/2", "バナナ", "ルーカス", "バカンス"),
     ],
     "refused": [
-        *("ass", "A S S", "a.s.s", "BigAss", "big_ass99", "@$$", "a55", "asssss"),
-        *(
-            "\u0430ss",
-            "\uff41\uff53\uff53",
-            "a\u200bss",
-            "áss",
-            "toadface",
-            "TOAD-FACE",
-            "Coño",
-            "Chemistry",
-        ),
-        *("Nerdy", "お前はバカだ", "ﾊﾞｶ"),
+        *("ass", "A S S", "a.s.s", "BigAss", "big_ass99", "@$$", "a55", "asssss", "Big A. S. S."),
+        *("\u0430ss", "\uff41\uff53\uff53", "a\u200bss", "áss", "toadface", "TOAD-FACE", "Coño"),
+        *("Chemistry", "Nerdy", "お前はバカだ", "ﾊﾞｶ", "バ カ", "Ann💩", "🅰🆂🆂"),
+        *("a55!", "sIug", "s1ug", "4nal1"),
     ],
     "authority": [
-        "Admin",
-        "The Host",
-        "H0ST",
-        "adm1n_bob",
-        "Moderatorin",
-        "chess club",
-        "管理员小王",
+        *("Admin", "The Host", "H0ST", "adm1n_bob", "Adm1n1", "ADMlN", "Moderatorin"),
+        *("chess club", "Chess-Club!", "管理员小王", "ホスト"),
     ],
     "link": [
-        "spam.com",
-        "join discord.gg/x",
-        "http://a",
-        "www.a",
-        "bit.ly",
-        "a.zip/x",
-        "a\uff0ecom",
+        *("spam.com", "join discord.gg/x", "http://a", "www.a", "bit.ly", "a.zip/x"),
+        *("a\uff0ecom", "spam.c\u043em", "_spam.com_", "192.0.2.1"),
     ],
 }
 
@@ -111,3 +88,23 @@ async def test_a_generated_name_is_in_the_language_asked_for(lobby):
     for tag in ("es-MX", "ja", "tlh", None):
         assert (await lobby.join(language=tag)).name in Languages().find(tag).player_names
     assert not (await lobby.join(language="zh")).name.isascii()
+
+
+async def test_respelling_an_allowed_name_is_no_way_round_the_filter(lobby):
+    assert await (await lobby.join("theadmin")).refused("rename", name="The Admin") == "bad_name"
+
+
+def test_a_list_is_read_as_spreadsheets_and_notes_write_it(tmp_path):
+    text = 'a;b\tc\r\n"*d*", e f # note\n* g\n- h*\n甲、乙\uff0c丙\n;;\n'
+    (words := tmp_path / "words.txt").write_text(text, encoding="utf-8")
+    found = Community.read(Settings.load(refuse_names=words)).refused_words
+    assert found == ["a", "b", "c", "*d*", "e f", "g", "h*", "甲", "乙", "丙"]
+
+
+async def test_names_that_are_refused_slow_their_address(lobby):
+    tabs = [lobby.connect() for _ in range(10)]
+    for _ in range(20):
+        for tab in tabs:
+            await tab.send("hello", name="Admin")
+        await asyncio.sleep(0.05)
+    assert 20 < sum(tab.count("error") for tab in tabs) < 100
