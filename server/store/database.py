@@ -1,5 +1,6 @@
 """The open database: one connection writes and two others read, so no read holds up a commit."""
 
+import asyncio
 import sqlite3
 from collections.abc import AsyncGenerator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, closing
@@ -9,7 +10,7 @@ import aiosqlite
 
 from .file import check_sqlite, claim, explained, migrate, read_migrations
 from .transaction import BUSY_SECONDS, WritingConnection
-from .writer import Writer
+from .writer import RETRY_AFTER, Writer
 
 
 class Reader:
@@ -21,6 +22,14 @@ class Reader:
 
     async def read_one(self, sql: str, *parameters: object) -> sqlite3.Row | None:
         return next(iter(await self.read(sql, *parameters)), None)
+
+    async def read_patiently(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
+        """Like a write, it waits out a fault of the disk."""
+        while True:
+            try:
+                return await self.read(sql, *parameters)
+            except sqlite3.OperationalError:
+                await asyncio.sleep(RETRY_AFTER)
 
 
 class Database(Reader):

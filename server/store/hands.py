@@ -56,8 +56,8 @@ class HandStore:
 
     async def moves(self, code: str) -> list[Move]:
         """None at all if its owner's account is gone."""
-        row = await self._db.read_one("SELECT moves FROM hands WHERE code = ?", code)
-        return [_MOVES[letter] for letter in row["moves"]] if row else []
+        rows = await self._db.read_patiently("SELECT moves FROM hands WHERE code = ?", code)
+        return [_MOVES[letter] for row in rows for letter in row["moves"]]
 
 
 def _drop(code: str) -> Statement:

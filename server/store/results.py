@@ -1,6 +1,5 @@
 """A fight's result, with all that follows from it, in one transaction."""
 
-import asyncio
 import sqlite3
 from asyncio import Future
 from collections.abc import Sequence
@@ -12,7 +11,6 @@ from .fights import Pairing, file_rounds_of
 from .hands import end_hand
 from .progress import RungTry, add_rung_try, end_daily
 from .transaction import ROWS, Statement
-from .writer import RETRY_AFTER
 
 Outcome = Literal["won", "lost", "drew", "stopped", "abandoned"]
 
@@ -131,13 +129,8 @@ class ResultStore:
     async def ratings(self, left: str, right: str) -> dict[str, Rated]:
         """Of those who are rated."""
         sql = "SELECT * FROM ratings WHERE player IN (?, ?)"
-        while True:
-            try:
-                rows = await self._db.read(sql, left, right)
-                return {row["player"]: _rated(row) for row in rows}
-            except sqlite3.OperationalError:
-                # Like a write, a result waits out a fault of the disk.
-                await asyncio.sleep(RETRY_AFTER)
+        rows = await self._db.read_patiently(sql, left, right)
+        return {row["player"]: _rated(row) for row in rows}
 
 
 def _set_rating(side: PlayerResult, rated: Rated) -> Statement:

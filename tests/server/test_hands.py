@@ -149,3 +149,13 @@ async def test_a_hand_whose_owner_is_gone_after_a_restart_is_stopped(lobby):
     await ann.expect("signed_out")
     await lobby.restart()
     await (await lobby.join(token=bob.token)).expect("fight_ended", stopped=True)
+
+
+async def test_a_hand_is_not_lost_to_a_read_that_fails(lobby):
+    ann, bob = await lobby.pair()
+    code = await leave_hand(ann, "rock")
+    lobby.sql("ALTER TABLE hands RENAME TO out_of_reach")
+    await bob.send("accept", challenge=code)
+    await settle()
+    lobby.sql("ALTER TABLE out_of_reach RENAME TO hands")
+    await bob.expect("fight_joined", challenge=code)
