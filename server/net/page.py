@@ -115,7 +115,8 @@ def read_page(folder: Traversable, languages: Path | None = None) -> dict[str, P
 def _word_files(language: Language) -> Iterator[tuple[str, PageFile]]:
     """Cut into the same parts as English, each of which is fetched when it is needed."""
     # The server's sentences come in English anyway, with each message.
-    translated = [key for key, text in ENGLISH.items() if language.sentences[key] != text]
+    sent = [key for key in ENGLISH if not key.startswith("preview.")]
+    translated = [key for key in sent if language.sentences[key] != ENGLISH[key]]
     for part, keys in english_parts().items():
         words: dict[str, Wording] = {
             key: language.sentences[key] for key in [*keys, *([] if part else translated)]
