@@ -12,7 +12,7 @@ from ..errors import RefusalError
 from .names import look_of
 
 _AUTHORITY = """
-    admin administrator administratorin moderator host official throwdown administrador
+    admin administrator administratorin moderator host official administrador
     administradora moderador moderadora anfitrión anfitriona anfitrião anfitriã oficial gastgeber
     gastgeberin moderatorin offiziell
     管理者 管理人 運営 公式 ホスト モデレーター 管理员 管理員 主持人 官方
@@ -90,7 +90,7 @@ class NameFilter:
     def __init__(self, refused: WordList, title: str | None) -> None:
         self._refused = refused
         self._authority = WordList(_AUTHORITY.split())
-        self._title = title and _letters_of(title)
+        self._title = _letters_of(title or "Throwdown")
 
     def refusal_of(self, name: str) -> RefusalError | None:
         plain = _plain(name).replace("。", ".")

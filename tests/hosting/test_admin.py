@@ -60,6 +60,16 @@ async def test_a_name_can_neither_drive_the_terminal_nor_break_the_listing(serve
     assert "?[2J?Zo?\n" in admin(server.db, "list", env={"PYTHONIOENCODING": "ascii"})
 
 
+async def test_a_reported_name_is_listed_with_what_became_of_it(server, pair):
+    ann, bob = pair
+    assert admin(server.db, "reports") == "No name has been reported.\n"
+    await ann.send("report_name", player=bob.id)
+    await ann.expect("name_reported")
+    admin(server.db, "rename", "Bob", "Host")
+    id_, _day, *rest = admin(server.db, "reports").splitlines()[1].split()
+    assert (id_, *rest) == (bob.id, "1", "renamed", "Bob")
+
+
 async def test_a_renamed_player_is_told_at_once(server, pair):
     assert admin(server.db, "rename", " a N n", "O'Hara") == "Ann is now called O'Hara.\n"
     await pair[0].expect("account", player={"id": pair[0].id, "name": "O'Hara", "bot": False})

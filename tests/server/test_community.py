@@ -13,7 +13,16 @@ FILTER = NameFilter(WordList(WORDS), "Chess Club")
 CASES = {
     None: [
         *("Scunthorpe", "Cassandra", "Bass", "Asset", "Agent 455", "Toad", "Cono", "Unnerd"),
-        *("Ghost", "Badminton", "Hostess", "Mr.Robot", "J.R.R.", "v1.2", "Chess Club Ann"),
+        *(
+            "Ghost",
+            "Badminton",
+            "Hostess",
+            "throwdown-bot",
+            "Mr.Robot",
+            "J.R.R.",
+            "v1.2",
+            "Chess Club Ann",
+        ),
         *("Ana L.", "Ana L. Silva", "Anaí", "Ana1", "3.14/2", "バナナ", "ルーカス", "バカンス"),
     ],
     "refused": [
