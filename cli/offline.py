@@ -21,7 +21,7 @@ from ..server.settings import Settings
 async def private_lobby(
     login: Login, warn: Callable[[str], None]
 ) -> AsyncGenerator[tuple[Address, Login]]:
-    """Gives its address, and the login of a player who is free to fight."""
+    """Gives its address, and the login of a player who is free, or in a daily try."""
     # Other users of this machine can reach a loopback port.
     password = secrets.token_urlsafe()
     db = user_data_path("throwdown", appauthor=False) / "offline.db"

@@ -3,9 +3,8 @@
 import contextlib
 import os
 import sys
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ..client import Client, RefusedError, wording
 from ..client.address import Address
@@ -16,11 +15,12 @@ from ..client.sign_in import Login, sign_in
 from ..client.terminal.keys import latin_key
 from ..client.terminal.lines import InputLines
 from ..client.terminal.plain import PlainGame
+from ..client.terminal.reports import ReportName, read_report
+from ..client.terminal.solo_reports import SoloReportName, read_solo_report
+from ..client.terminal.solo_wording import TRY_KEPT
 from ..game.scoring import Format
 from .player_options import say, warn
-
-if TYPE_CHECKING:
-    from ..client.terminal.reports import ReportName
+from .solo import needing_a_recent_lobby, settle_opening
 
 
 def has_terminal() -> bool:
@@ -37,7 +37,8 @@ async def play_at(
         return
     from ..client.terminal.endings import run_to_the_end
     from ..client.terminal.full_screen import FullScreenGame
-    from ..client.terminal.state import GameState, fetch_bots
+    from ..client.terminal.roster import fetch_bots
+    from ..client.terminal.state import GameState
 
     notes: list[str] = []
     async with _signed_in(address, login, notes.append) as (lobby, login):
@@ -47,6 +48,7 @@ async def play_at(
                 state = GameState(
                     client, api, address and address.url, await fetch_bots(api), format_
                 )
+                opening = opening and await settle_opening(opening, client)
                 game = FullScreenGame(state, opening, notes)
                 await run_to_the_end(game)
             if game.failure:
@@ -65,15 +67,24 @@ async def play_at(
                 notes.append(str(error))
 
 
-async def show_report(address: Address | None, login: Login, name: "ReportName") -> None:
-    from ..client.terminal.reports import read_report
-
-    async with (
-        _signed_in(address, login, warn) as (lobby, login),
-        login.client(lobby.url) as client,
-    ):
-        for line in await read_report(name, Api(lobby, login.password, login.token), client.player):
+async def show_report(
+    address: Address | None, login: Login, name: ReportName | SoloReportName
+) -> None:
+    async with _connected(address, login) as (client, api):
+        if name in ("ranks", "record", "tells"):
+            lines = await read_report(name, api, client.player)
+        else:
+            with needing_a_recent_lobby():
+                lines = await read_solo_report(name, client, api)
+        for line in lines:
             say(line.text)
+
+
+async def run_errand(
+    address: Address, login: Login, errand: Callable[[Client], Awaitable[None]]
+) -> None:
+    async with _connected(address, login) as (client, _):
+        await errand(client)
 
 
 async def _play_plainly(
@@ -83,14 +94,26 @@ async def _play_plainly(
         from ..bots.registry import FALLBACK
 
         opening = Opening("bot", format_, FALLBACK)
+    async with _connected(address, login) as (client, api):
+        asked = opening or Opening("open", format_)
+        opening = await settle_opening(asked, client)
+        if asked.kind == "daily" and opening.kind == "watch":
+            for line in await read_solo_report("daily", client, api):
+                say(line.text)
+            raise RefusedError("busy", "You have had your try today.")
+        lines = InputLines(sys.stdin.fileno() if sys.stdin else None)
+        typed = bool(sys.stdin and sys.stdin.isatty())
+        game = PlainGame(client, api, opening, lines.read, say, online=bool(address), typed=typed)
+        await game.run()
+
+
+@contextlib.asynccontextmanager
+async def _connected(address: Address | None, login: Login) -> AsyncGenerator[tuple[Client, Api]]:
     async with (
         _signed_in(address, login, warn) as (lobby, login),
         login.client(lobby.url) as client,
     ):
-        lines = InputLines(sys.stdin.fileno() if sys.stdin else None)
-        opening = opening or Opening("open", format_)
-        typed = bool(sys.stdin and sys.stdin.isatty())
-        await PlainGame(client, opening, lines.read, say, online=bool(address), typed=typed).run()
+        yield client, Api(lobby, login.password, login.token)
 
 
 @contextlib.asynccontextmanager
@@ -126,5 +149,7 @@ def _say_goodbye(client: Client, *, online: bool) -> None:
     if fight.result:
         for line in (*wording.aftermath(fight, fight.result), wording.result(fight, fight.result)):
             say(line)
+    elif fight.daily:
+        say(TRY_KEPT)
     elif online:
         say("Your fight goes on, and so does its clock. The same command takes you back.")

@@ -62,14 +62,22 @@ def _load(source: str, password: str | None) -> bytes:
     if not any(sign in source for sign in ("://", "#/", "/api/fights/")):
         return Path(source).read_bytes()
 
-    from ..client import ClientError
+    from ..client import ClientError, RefusedError
     from ..client.address import parse_address
     from ..client.fetch import Api
+    from ..client.identity import TokenFile
 
     try:
         address = parse_address(source)
         if not address.fight:
             fail(f"That link names no fight. One looks like {address.url}#/fight/ID", UNCHECKED)
-        return Api(address, password).fetch(f"api/fights/{address.fight}")
+        route = f"api/fights/{address.fight}"
+        try:
+            return Api(address, password).fetch(route)
+        except RefusedError as error:
+            # Until its day is over, a daily try is for its own player alone.
+            if error.code != "not_found" or not (token := TokenFile.of(address.server).read()):
+                raise
+            return Api(address, password, token).fetch(route)
     except ClientError as error:
         fail(shared.explain(error, password), UNCHECKED)

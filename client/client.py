@@ -18,15 +18,17 @@ from ..game.protocol.messages import (
 from ..game.rules import Move
 from .address import parse_address
 from .connection import CaughtUp, LobbyConnection, ThrowAnswered
+from .fetch import Api
 from .fight_view import FightView
 from .notices import Disconnected, Event, PartyGone, ThrowOverruled
 from .party_calls import PartyCalls
 from .party_view import PartyView, ShowdownView
+from .solo_calls import SoloCalls
 from .tracked_fight import FightMessage, TrackedFight
 from .tracked_party import TrackedParty, TrackedShowdown
 
 
-class Client(PartyCalls):
+class Client(PartyCalls, SoloCalls):
     """Use it with `async with`, and read its events with `async for`.
 
     A request returns False if it could not be sent, and none is kept for later. The lobby's answer,
@@ -48,6 +50,7 @@ class Client(PartyCalls):
         address = parse_address(url)
         hello = requests.Hello(name, token, password, bot, address.url)
         self._connection = LobbyConnection(address, hello)
+        self._address, self._password = address, password
         self._notices = deque[Event]()
         self._last_word: Exception | None = None
         self._welcome: Welcome | None = None
@@ -113,6 +116,10 @@ class Client(PartyCalls):
     def showdown(self) -> ShowdownView | None:
         """The one that the player is still in."""
         return self._showdown
+
+    @property
+    def _api(self) -> Api:
+        return Api(self._address, self._password, self.token)
 
     @property
     def _contesting(self) -> TrackedParty | None:

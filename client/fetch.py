@@ -71,11 +71,13 @@ class Api:
             raise unreachable(url, error) from error
 
     def _refusal(self, error: HTTPError, request: Request) -> ClientError:
-        if error.code == 404:
-            return RefusedError("not_found", f"Nothing is at {request.full_url}.")
         with contextlib.suppress(ValidationError, OSError, HTTPException):
             said = TypeAdapter(Error).validate_json(error.read(MAX_BYTES))
-            return RefusedError(said.code, said.message)
+            # Any other 404 may be a mistyped address, which the player needs to see.
+            if error.code != 404 or said.key == "refusal.not_found.daily":
+                return RefusedError(said.code, said.message)
+        if error.code == 404:
+            return RefusedError("not_found", f"Nothing is at {request.full_url}.")
         if error.code == 401:
             return RefusedError("bad_password", "That is not this lobby's password.")
         return unreachable(self.address.url, f"it answered HTTP {error.code}")

@@ -19,6 +19,9 @@ class FightView:
         self.fighters = joined.fighters
         self.format = joined.format
         self.contest = joined.contest
+        self.hand = joined.hand
+        self.daily = joined.daily
+        self.rung = joined.rung
         self.score = joined.score
         self.history = list(joined.history)
         self.move = joined.move

@@ -21,7 +21,8 @@ from .notices import Event
 
 RETRY_SECONDS = 2
 
-Kind = Literal["open", "player", "bot", "invite", "accept", "watch", "party"]
+Kind = Literal["open", "player", "bot", "invite", "accept", "watch", "party", "daily", "rung"]
+_REQUESTS = {"accept": "accept", "watch": "watch", "daily": "play_daily", "rung": "play_rung"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,7 @@ class Opening:
             "accept": "join a fight",
             "watch": "watch a fight",
             "party": "join a party",
+            "daily": "play today's bot",
         }
         return wishes.get(self.kind, f"fight {self.target}")
 
@@ -51,6 +53,10 @@ class Opening:
             return await client.join_party(self.target)
         if self.kind == "watch":
             return await client.watch(self.target)
+        if self.kind == "daily":
+            return await client.play_daily()
+        if self.kind == "rung":
+            return await client.play_rung(self.target)
         return await client.challenge(
             to=self.target if self.kind == "player" else None,
             bot=self.target if self.kind == "bot" else None,
@@ -65,7 +71,7 @@ class Search:
     def __init__(self, client: Client, opening: Opening) -> None:
         self._client = client
         self._opening = opening
-        self._request = opening.kind if opening.kind in ("accept", "watch") else "challenge"
+        self._request = _REQUESTS.get(opening.kind, "challenge")
         self._challenge: str | None = None
         self._sent = False
         self._repeated = False

@@ -61,10 +61,10 @@ async def sign_in(
 
 
 async def leave_old_fight(client: Client) -> None:
-    """Resign the fight, if any, that the player was in on connecting."""
+    """Resign the fight, if any, that the player was in on connecting. A daily try is kept."""
     async for event in client:
         match _checked(event, "resign"):
-            case Welcome(fight=None) | FightEnded():
+            case Welcome(fight=None) | FightEnded() | FightJoined(daily=str()):
                 return
             case FightJoined():
                 await client.resign()

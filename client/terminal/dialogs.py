@@ -53,3 +53,22 @@ class Confirm(Dialog[bool]):
         with Vertical(classes="dialog"):
             yield Label(styled(self._question))
             yield Label("Y for yes, N for no.", classes="keys")
+
+
+class ShowLink(Dialog[bool]):
+    """Gives True if the player wants it copied."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("c", "answer(True)"),
+        Binding("enter", "answer(None)"),
+    ]
+
+    def __init__(self, about: str, link: str) -> None:
+        super().__init__(about)
+        self._link = link
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Label(styled(self._question))
+            yield Label(styled(self._link), classes="link")
+            yield Label("C copies it. Enter closes.", classes="keys")

@@ -86,7 +86,7 @@ class FightScreen(GameScreen):
         """The challenge for which the player may leave this fight, if it is against a bot."""
         opponent = self.fight.fighters[wording.sides(self.fight)[1]]
         waiting = self.state.hold or self.state.offer
-        built_in = opponent.bot and opponent.id is None
+        built_in = opponent.bot and opponent.id is None and not self.fight.daily
         return waiting.challenge if waiting and built_in and self._playing else None
 
     def compose(self) -> ComposeResult:
@@ -128,9 +128,8 @@ class FightScreen(GameScreen):
 
     def redraw(self) -> None:
         super().redraw()
-        fight = self.fight
-        self._score.update(wording.score(fight))
-        self._plot.border_title = styled(f"{fight.fighters[fight.seat or 0].name}'s lead")
+        self._score.update(wording.score(self.fight))
+        self._plot.border_title = styled(self._plot_title())
 
     def allowed_actions(self) -> dict[str, bool]:
         mine = self.fight is self.client.fight
@@ -319,6 +318,9 @@ class FightScreen(GameScreen):
         offer = None if self.state.hold else self.state.offer
         answerable = self._person_waiting or (offer and offer.rematch == self.fight.id)
         return self.state.news("Press A." if answerable else "")
+
+    def _plot_title(self) -> str:
+        return f"{self.fight.fighters[self.fight.seat or 0].name}'s lead"
 
     def _draw_plot(self) -> Content:
         near, far = wording.sides(self.fight)

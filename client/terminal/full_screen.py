@@ -19,10 +19,12 @@ from ..errors import ClientError
 from ..fight_view import FightView
 from ..notices import Event, SealMismatch
 from ..opening import Opening
+from .dialogs import ShowLink
 from .fight_screen import FightScreen
 from .keys import latin_key
 from .lobby_screen import LobbyScreen
 from .party_usher import PartyUsher
+from .solo_fight_screen import SoloFightScreen
 from .state import GameState
 from .widgets import REACTION_SECONDS, GameScreen
 
@@ -78,6 +80,7 @@ class FullScreenGame(App[None]):
         for note in self._notes:
             self._tell(note, "warning")
         self.run_worker(self._listen())
+        self.run_worker(self.state.solo.keep_fresh(self._redraw))
         self.watch(self, "app_focus", self._say_whether_away, init=False)
 
     async def on_event(self, event: events.Event) -> None:
@@ -111,6 +114,11 @@ class FullScreenGame(App[None]):
         if self._lobby_knows_presence:
             await self.state.client.set_away(not focused)
 
+    def _redraw(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, GameScreen):
+                screen.redraw()
+
     async def _listen(self) -> None:
         client = self.state.client
         try:
@@ -123,7 +131,7 @@ class FullScreenGame(App[None]):
                 for screen in self.screen_stack:
                     if isinstance(screen, GameScreen):
                         screen.follow(event)
-                        screen.redraw()
+                self._redraw()
         except ClientError as error:
             self.failure = error
             self.exit()
@@ -135,7 +143,8 @@ class FullScreenGame(App[None]):
                 opening, self._opening = self._opening, None
                 if opening and opening.kind == "party":
                     await self._usher.join(opening.target)
-                elif opening and event.fight:
+                # Asking for a daily try that is live only shows it again.
+                elif opening and event.fight and opening.kind != "daily":
                     self._tell(wording.ALREADY_FIGHTING)
                 elif opening:
                     await self.state.errands.run(opening.wish, opening.send(client))
@@ -147,6 +156,8 @@ class FullScreenGame(App[None]):
                     self._tell_result(fight)
                 elif self.screen is not screen:
                     await self.pop_screen()  # There is nothing left to resign.
+            case messages.HandLeft():
+                self._show_hand(event)
             case messages.Challenged() | messages.ChallengeHeld() | SealMismatch():
                 self.bell()
             # These two come from a lobby of version 1.0.0, which has no presence and no leave_bot.
@@ -169,12 +180,26 @@ class FullScreenGame(App[None]):
             self._tell_result(old.fight)
         while len(self.screen_stack) > 1:
             await self.pop_screen()
-        await self.push_screen(FightScreen(self.state, fight))
+        kind = SoloFightScreen if fight.hand or fight.daily or fight.rung else FightScreen
+        await self.push_screen(kind(self.state, fight))
         await client.watch_lobby(False)
         if old and old.fight.seat is None:
             await client.unwatch(old.fight.id)
         if fight.seat is not None and not any(fighter.bot for fighter in fight.fighters):
             self.bell()
+
+    def _show_hand(self, hand: messages.HandLeft) -> None:
+        screen, fight = self.screen, self.state.client.fight
+        if hand.to:
+            self._tell(f"Your hand waits for {hand.to.name}.")
+        elif isinstance(screen, LobbyScreen) and not (fight and not fight.result):
+
+            async def copy(_yes: bool) -> None:
+                screen.copy(printable(hand.link))
+
+            about = f"Your hand is ready, {hand.format}. Give a friend this link."
+            caveat = f" {wording.LOCAL_ONLY}" * self.state.local_only
+            screen.ask(ShowLink(about + caveat, hand.link), copy)
 
     def _tell_result(self, fight: FightView) -> None:
         if fight.result:

@@ -15,9 +15,11 @@ from ...game.text import printable
 from .. import party_wording, wording
 from ..address import parse_address, read_token
 from ..errors import ClientError
-from ..opening import Kind, Opening
 from ..party_view import PartyView
+from ..solo_view import PlayedHand
+from .bot_screens import bot_choices
 from .dialogs import Ask, Confirm
+from .hand_menus import HandMenus, ask_for_hand
 from .party_screen import PartyScreen
 from .report_screen import REPORT_KEYS, ReportScreen, draw_tabs
 from .reports import ReportName
@@ -45,6 +47,9 @@ class LobbyScreen(GameScreen):
         Binding("w", "skip_wait", "Watcher"),
         Binding("c", "copy_link", "Copy"),
         Binding("d", "decline", "Decline"),
+        Binding("d", "decline_hand", "Decline"),
+        Binding("d", "withdraw_hand", "Withdraw"),
+        Binding("d", "dismiss_hand", "Dismiss"),
         Binding("f", "set_format", "Format"),
         Binding("n", "rename", "Name"),
         Binding("m", "toggle_memory", "Memory"),
@@ -60,6 +65,7 @@ class LobbyScreen(GameScreen):
         self._people = Menu("People", "Nobody else is here yet.")
         self._fights = Menu("Live fights", "None just now.")
         self._bots = Menu("Bots")
+        self._hands = HandMenus(self)
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
@@ -67,16 +73,16 @@ class LobbyScreen(GameScreen):
         with Horizontal(id="menus"):
             if self.state.place:
                 yield Vertical(self._play, self._people, self._fights, id="humans")
-            yield self._bots
+            yield Vertical(self._bots, self._hands.away, self._hands.out, id="alone")
         yield Drawing(self._draw_status, "status")
         yield Footer(compact=True)
 
     def redraw(self) -> None:
         super().redraw()
         state = self.state
-        self._bots.show(self._bot_choices(), first="watcher")
-        memory = "on" if state.remember else "off"
-        self._bots.border_subtitle = f"{state.format} · memory {memory}"
+        self._bots.show(bot_choices(self))
+        self._bots.border_subtitle = state.settings
+        self._hands.redraw()
         if state.place:
             self._play.show(self._play_choices())
             self._people.show(self._people_choices())
@@ -84,18 +90,22 @@ class LobbyScreen(GameScreen):
             self._fights.show(self._fight_choices())
 
     def on_option_list_option_highlighted(self) -> None:
-        self.refresh_drawings()
+        super().redraw()
 
     def on_descendant_focus(self) -> None:
-        self.refresh_drawings()
+        super().redraw()
 
     def allowed_actions(self) -> dict[str, bool]:
-        wait = self.state.wait
+        wait, hand = self.state.wait, self._hands.chosen
+        played, own = isinstance(hand, PlayedHand), self._hands.out.has_focus
         return {
             "stop_waiting": bool(wait or self.state.hold),
             "skip_wait": bool(wait and wait.seconds_left),
             "copy_link": bool(wait and wait.opened.link),
-            "decline": bool(self.state.incoming),
+            "decline": bool(self.state.incoming) and not hand,
+            "decline_hand": bool(hand) and not (played or own),
+            "withdraw_hand": bool(hand) and own,
+            "dismiss_hand": played,
         }
 
     def action_report(self, name: ReportName) -> None:
@@ -116,8 +126,13 @@ class LobbyScreen(GameScreen):
 
     def action_copy_link(self) -> None:
         if (wait := self.state.wait) and wait.opened.link:
-            self.game.copy_to_clipboard(printable(wait.opened.link))
-            self.notify("Copied, if your terminal allows it.")
+            self.copy(printable(wait.opened.link))
+
+    async def action_decline_hand(self) -> None:
+        await self._hands.drop_chosen()
+
+    # One deed, under the three names that the footer shows.
+    action_withdraw_hand = action_dismiss_hand = action_decline_hand
 
     async def action_decline(self) -> None:
         """The highlighted challenge, or else the oldest."""
@@ -155,11 +170,6 @@ class LobbyScreen(GameScreen):
     async def _decline(self, wish: str, challenge: str) -> None:
         await self.request(wish, self.client.decline(challenge), lambda: self.state.drop(challenge))
 
-    async def _open(self, kind: Kind, target: str = "") -> None:
-        opening = Opening(kind, self.state.format, target)
-        self.state.awaiting_party = kind == "party"
-        await self.request(opening.wish, opening.send(self.client))
-
     async def _invite(self) -> None:
         """A second invite would spoil the link that was given out."""
         waits = self.state.waits
@@ -168,7 +178,7 @@ class LobbyScreen(GameScreen):
                 waits[challenge] = waits.pop(challenge)
                 self.notify("Your invite is still good. Esc cancels it.")
                 return
-        await self._open("invite")
+        await self.state.open("invite")
 
     async def _ask_for_link(self) -> None:
         self.ask(Ask("A code, or any link from this lobby"), self._follow_link)
@@ -184,14 +194,14 @@ class LobbyScreen(GameScreen):
             self.state.next_token = token
             self.game.exit()
         elif link and link.fight:
-            await self._open("watch", link.fight)
+            await self.state.open("watch", link.fight)
         elif link and link.invite:
-            await self._open("accept", link.invite)
+            await self.state.open("accept", link.invite)
         elif link and link.party:
-            await self._open("party", link.party)
+            await self.state.open("party", link.party)
         else:
             self.state.typed_code = text
-            await self._open("accept", text)
+            await self.state.open("accept", text)
 
     async def _visit(self, party: PartyView) -> None:
         if self.is_active:
@@ -203,7 +213,13 @@ class LobbyScreen(GameScreen):
     def _play_choices(self) -> list[MenuItem]:
         state, me = self.state, self.client.player
         listed = state.lobby.challenges if state.lobby else []
-        accept = partial(self._open, "accept")
+        accept = partial(self.state.open, "accept")
+        ahead = MenuItem(
+            "ahead",
+            Content("Throw ahead"),
+            "Choose your throws now. A friend plays them whenever they like.",
+            partial(ask_for_hand, self),
+        )
         return [
             *(
                 MenuItem(
@@ -227,7 +243,7 @@ class LobbyScreen(GameScreen):
                 "open",
                 Content("Fight anyone"),
                 "Wait for a person. If nobody comes, the watcher steps in.",
-                partial(self._open, "open"),
+                partial(self.state.open, "open"),
             ),
             MenuItem(
                 "invite",
@@ -241,6 +257,7 @@ class LobbyScreen(GameScreen):
                 "Join an invite or a party, watch a fight, or sign in from another device.",
                 self._ask_for_link,
             ),
+            *([ahead] if state.solo.offered else []),
             *(
                 MenuItem(
                     offer.challenge,
@@ -259,7 +276,7 @@ class LobbyScreen(GameScreen):
                 player.id,
                 styled(wording.name(player)) + styled(" fighting" * player.fighting, "dim"),
                 f"Challenge {player.name}, {self.state.format}.",
-                partial(self._open, "player", player.name),
+                partial(self.state.open, "player", player.name),
             )
             for player in (self.state.lobby.players if self.state.lobby else [])
             if player.id != self.client.player.id
@@ -272,24 +289,9 @@ class LobbyScreen(GameScreen):
             label = styled(f"{left} {fight.score[0]}-{fight.score[1]} {right}")
             hint = f"Watch {left} against {right}, {fight.format}."
             choices.append(
-                MenuItem(fight.fight, label, hint, partial(self._open, "watch", fight.fight))
+                MenuItem(fight.fight, label, hint, partial(self.state.open, "watch", fight.fight))
             )
         return choices
-
-    def _bot_choices(self) -> list[MenuItem]:
-        return [
-            MenuItem(
-                bot.name,
-                Content.assemble(
-                    styled(f"{bot.name:<15}"),
-                    "".join("●" if level < bot.difficulty else "·" for level in range(5)),
-                    styled("" if self.state.place else f"  {bot.description}", "dim"),
-                ),
-                bot.description,
-                partial(self._open, "bot", bot.name),
-            )
-            for bot in sorted(self.state.bots, key=lambda bot: bot.difficulty)
-        ]
 
     def _draw_status(self) -> Content:
         state, lines = self.state, list[Content]()

@@ -1,21 +1,26 @@
 """One fight, or a party, in lines of text, for screen readers and scripts."""
 
 import asyncio
+import contextlib
 from collections.abc import Awaitable, Callable
 
 from ...game.protocol import messages
-from ...game.rules import Move
 from .. import wording
 from ..client import Client
+from ..errors import ClientError, RefusedError
+from ..fetch import Api
 from ..fight_view import FightView
 from ..notices import Disconnected, Event, RoundRestarted, SealMismatch
 from ..opening import Opening, Search
 from ..party_guest import PartyGuest
+from . import solo_wording
 from .keys import latin_key
+from .solo_reports import read_epilogue
+from .solo_wording import MOVE_WORDS
 
-_MOVES = {word: move for move in Move for word in (move.value, move[0])}
 _LEAVE = ("quit", "resign")
 _HOW = "Type rock, paper or scissors (r, p or s), or quit."
+_UNFINISHED = "Your daily try is not over. Go on with it with --daily, where resign ends it."
 _HOW_TO_WITHDRAW = "To leave a contest, type withdraw. To leave the game too, type quit."
 
 
@@ -25,6 +30,7 @@ class PlainGame:
     def __init__(
         self,
         client: Client,
+        api: Api,
         opening: Opening,
         read: Callable[[], Awaitable[str | None]],
         say: Callable[[str], None],
@@ -33,6 +39,8 @@ class PlainGame:
         typed: bool = False,
     ) -> None:
         self._client = client
+        self._api = api
+        self._wants_daily = opening.kind == "daily"
         self._search = None if opening.kind == "party" else Search(client, opening)
         self._guest = PartyGuest(client, opening, say)
         self._in_party = False
@@ -87,7 +95,7 @@ class PlainGame:
         text = line.result()
         # A stray move between fights would keep a later "quit" from being read.
         stray = self._typed and not (self._fight and not self._fight.result)
-        return stray or (text is not None and latin_key(text) not in _MOVES)
+        return stray or (text is not None and latin_key(text) not in MOVE_WORDS)
 
     def _is_over(self, line: asyncio.Future[str | None] | None) -> bool:
         guest = self._guest
@@ -108,9 +116,13 @@ class PlainGame:
         if word == "resign" and not (self._fight and not self._fight.result):
             self._say(f"You are in no fight. {_HOW_TO_WITHDRAW}")
             return True
+        if word == "quit" and self._fight and self._fight.daily:
+            self._say(solo_wording.TRY_KEPT)
+            self._quitting = True
+            return True
         if line is None or word in _LEAVE:
             return await self._client.resign() and self._in_party
-        if move := _MOVES.get(latin_key(line)):
+        if move := MOVE_WORDS.get(latin_key(line)):
             if self._can_throw:
                 return await self._client.throw(move)
             self._say("No round is open, so that move was not thrown.")
@@ -143,7 +155,7 @@ class PlainGame:
                 self._say(wording.RECONNECTING)
             case messages.FightJoined() if not self._fight or self._is_next_fight(event):
                 self._fight = self._client.fights[event.fight]
-                self._say(wording.matchup(self._fight))
+                await self._introduce(self._fight)
                 if event.history:
                     self._say(f"Rounds so far: {len(event.history)}. {_score(self._fight)}")
                 if event.seat is not None:
@@ -157,7 +169,7 @@ class PlainGame:
             case RoundRestarted() if self._client.showdown:
                 self._say(wording.restarted(event.round))
             case messages.FightEnded() if fight := self._client.fights.get(event.fight):
-                self._say_result(fight, event)
+                await self._say_result(fight, event)
             case messages.Error(request="throw" | "withdraw"):
                 self._say(event.message)
             case messages.Delayed() if not self._delayed:
@@ -185,11 +197,31 @@ class PlainGame:
     async def _arrive(self, welcome: messages.Welcome) -> None:
         if self._welcome:
             self._say(wording.RECONNECTED)
-        elif welcome.fight:
-            self._say(wording.ALREADY_FIGHTING)
         self._welcome = welcome
         if self._search and not (welcome.fight or self._fight or self._in_party):
             await self._search.start()
+
+    async def _introduce(self, fight: FightView) -> None:
+        if self._welcome and self._welcome.fight == fight.id:
+            # Lines that were meant for another fight must not use up the day's one try.
+            if fight.daily and not self._wants_daily:
+                raise RefusedError("busy", _UNFINISHED)
+            if not fight.daily:
+                self._say(wording.ALREADY_FIGHTING)
+        self._say(wording.matchup(fight))
+        if fight.hand:
+            self._say(f"{fight.fighters[0].name} threw ahead.")
+        elif fight.daily and fight.seat is not None:
+            self._say(
+                "It follows one hidden rule. You have one try: quit keeps it, resign ends it."
+            )
+        elif fight.rung:
+            with contextlib.suppress(ClientError):
+                if rung := (await self._client.ladder()).rung(fight.fighters[1].name):
+                    self._say(solo_wording.goal(rung))
+        if fight.hand or fight.daily:
+            for round_ in fight.history:
+                self._say(f"Round {round_.round}. {_throws(fight, round_)}")
 
     def _narrate(self, fight: FightView, event: Event) -> None:
         match event:
@@ -199,12 +231,8 @@ class PlainGame:
                 self._say(_your_move(fight.round, seconds))
             case messages.Revealed():
                 last = fight.history[-1]
-                throws = (
-                    f"{wording.subject(fight, seat)} threw {last.moves[seat] or 'nothing'}."
-                    for seat in wording.sides(fight)
-                )
                 outcome = wording.round_outcome(fight, last)
-                self._say(f"{' '.join(throws)} {outcome}. {_score(fight)}")
+                self._say(f"{_throws(fight, last)} {outcome}. {_score(fight)}")
             case messages.BotReacted():
                 why = f" Why it threw that: {event.reason}." if event.reason else ""
                 self._say(f"{fight.fighters[event.seat].name} looks {event.mood}.{why}")
@@ -217,7 +245,7 @@ class PlainGame:
             case _:
                 pass
 
-    def _say_result(self, fight: FightView, ended: messages.FightEnded) -> None:
+    async def _say_result(self, fight: FightView, ended: messages.FightEnded) -> None:
         checks = list(fight.checks.values())
         if warning := wording.distrust(fight):
             self._say(warning)
@@ -225,6 +253,13 @@ class PlainGame:
             self._say(f"Seals matched in {checked} of {len(fight.history)} rounds.")
         if self._online and self._welcome:
             self._say(f"Replay and transcript: {self._welcome.link}#/fight/{fight.id}")
+        try:
+            for told in await read_epilogue(fight, self._client, self._api):
+                self._say(told.text)
+        except ClientError as error:
+            self._say(str(error))
+        if fight.hand and self._client.player.id in (each.id for each in fight.fighters):
+            self._say("To send one back, give that link with --ahead.")
         for line in wording.aftermath(fight, ended):
             self._say(line)
         self._say(wording.result(fight, ended))
@@ -233,6 +268,13 @@ class PlainGame:
 def _your_move(number: int, seconds: float | None) -> str:
     clock = "" if seconds is None else f" You have {seconds:.0f} seconds."
     return f"Round {number}. Your move?{clock}"
+
+
+def _throws(fight: FightView, round_: messages.Round) -> str:
+    return " ".join(
+        f"{wording.subject(fight, seat)} threw {round_.moves[seat] or 'nothing'}."
+        for seat in wording.sides(fight)
+    )
 
 
 def _score(fight: FightView) -> str:

@@ -25,6 +25,10 @@ _TABS: dict[ReportName, tuple[str, str]] = {
 REPORT_KEYS = [Binding(key, f"report('{name}')", show=False) for name, (key, _) in _TABS.items()]
 
 
+def draw_lines(lines: list[ReportLine]) -> Content:
+    return Content("\n").join(styled(text, _STYLES[kind]) for text, kind in lines)
+
+
 def draw_tabs(shown: ReportName | None) -> Content:
     return Content("   ").join(
         styled(f"{key} ", "bold $primary") + styled(title, "bold underline" * (name == shown))
@@ -89,7 +93,7 @@ class ReportScreen(GameScreen):
             self._show([ReportLine(str(error)), ReportLine(again, "note")])
 
     def _show(self, lines: list[ReportLine]) -> None:
-        self._text.update(Content("\n").join(styled(text, _STYLES[kind]) for text, kind in lines))
+        self._text.update(draw_lines(lines))
 
     def _draw_news(self) -> Content:
         return styled(self.state.news(), "bold $warning")

@@ -123,6 +123,10 @@ async def read_report(name: ReportName, api: Api, me: PlayerInfo) -> list[Report
     return [*_record(profile, me), *_past_fights(past)]
 
 
+async def read_habits(api: Api) -> list[str]:
+    return [habit.text for habit in (await api.read("api/tells", _TellsAnswer)).habits]
+
+
 def _ranks(board: _Leaderboard, me: PlayerInfo) -> Iterator[ReportLine]:
     yield ReportLine("People", "heading")
     if not board.players:
@@ -137,16 +141,16 @@ def _ranks(board: _Leaderboard, me: PlayerInfo) -> Iterator[ReportLine]:
             yield ReportLine(f"The top {shown}{of}.", "note")
         yield ReportLine("A fight is rated when two people both threw in it.", "note")
     if board.programs:
-        yield from _heading("Programs")
+        yield from heading("Programs")
         yield from _leaders(board.programs, me)
-    yield from _heading("People against the bots")
+    yield from heading("People against the bots")
     rows = [
         (bot.name, *bot.cells, _percent(bot.rounds_won, bot.rounds_won + bot.rounds_lost))
         for bot in board.bots
         if any(bot.cells) or bot.rounds_won or bot.rounds_lost
     ]
     if rows:
-        yield from _table(("Bot", "Won", "Lost", "Drawn", "Rounds"), rows)
+        yield from table(("Bot", "Won", "Lost", "Drawn", "Rounds"), rows)
         yield ReportLine("Rounds is people's share of those not tied. Luck gives 50%.", "note")
     else:
         yield ReportLine("Nobody has finished a fight with a bot yet.")
@@ -157,7 +161,7 @@ def _leaders(players: list[_RankedPlayer], me: PlayerInfo) -> Iterator[ReportLin
     rows = [
         (ratings.index(each.rating) + 1, each.name, each.rating, *each.cells) for each in players
     ]
-    head, *lines = _table(("#", "Name", "Rating", "Won", "Lost", "Drawn"), rows, words=(1,))
+    head, *lines = table(("#", "Name", "Rating", "Won", "Lost", "Drawn"), rows, words=(1,))
     yield head
     for player, line in zip(players, lines, strict=True):
         yield ReportLine(f"{line.text}  (you)", "own") if player.id == me.id else line
@@ -176,13 +180,13 @@ def _record(profile: _Profile, me: PlayerInfo) -> Iterator[ReportLine]:
         bars = "".join(_BARS[(rating - low) * (len(_BARS) - 1) // span] for rating in ratings)
         yield ReportLine(f"{ratings[0]} {bars} {ratings[-1]}")
     if profile.opponents:
-        yield from _heading("Head to head")
+        yield from heading("Head to head")
         rows = [(wording.name(rival.opponent), *rival.cells) for rival in profile.opponents]
-        yield from _table(("Against", "Won", "Lost", "Drawn"), rows)
+        yield from table(("Against", "Won", "Lost", "Drawn"), rows)
 
 
 def _past_fights(past: _PastFights) -> Iterator[ReportLine]:
-    yield from _heading("Fights" if past.next is None else f"The last {len(past.fights)} fights")
+    yield from heading("Fights" if past.next is None else f"The last {len(past.fights)} fights")
     rows = [
         (
             f"{datetime.fromtimestamp(fight.at):%d %b}",
@@ -193,7 +197,7 @@ def _past_fights(past: _PastFights) -> Iterator[ReportLine]:
         for fight in past.fights
     ]
     if rows:
-        yield from _table(("Day", "Against", "Format", "Result"), rows, words=range(4))
+        yield from table(("Day", "Against", "Format", "Result"), rows, words=range(4))
     else:
         yield ReportLine("No finished fights yet.")
 
@@ -219,23 +223,23 @@ def _tells(tells: _TellsAnswer) -> Iterator[ReportLine]:
     basis = f"From your last {wording.count(tells.rounds, 'round')}."
     yield ReportLine(f"{basis} A habit is named only when luck can't explain it.", "note")
 
-    yield from _heading("What you throw")
+    yield from heading("What you throw")
     shares = (f"{move} {_percent(tells.moves.get(move, 0), tells.rounds)}" for move in Move)
     yield ReportLine(", ".join(shares).capitalize())
 
-    yield from _heading("What you do next")
+    yield from heading("What you do next")
     steps = ("stay", "up", "down")
     rows = [
         (f"a {outcome}", *(_percent(counts.get(step, 0), sum(counts.values())) for step in steps))
         for outcome, counts in tells.after.items()
     ]
-    yield from _table(("After", "Stay", "Up", "Down"), rows)
+    yield from table(("After", "Stay", "Up", "Down"), rows)
     yield ReportLine("Up is to the move that beats your last. Dice give a third each.", "note")
 
-    yield from _heading("Who would beat you")
+    yield from heading("Who would beat you")
     if tells.nemesis:
         leads = [(bot.name, f"{round(bot.edge * 100):+}") for bot in tells.bots]
-        yield from _table(("Bot", "Lead"), leads)
+        yield from table(("Bot", "Lead"), leads)
         yield ReportLine(
             "Per 100 rounds, replayed against your throws. A small one is luck.", "note"
         )
@@ -245,7 +249,7 @@ def _tells(tells: _TellsAnswer) -> Iterator[ReportLine]:
         yield ReportLine("Play more rounds, and each bot is replayed against them.")
 
 
-def _heading(title: str) -> tuple[ReportLine, ReportLine]:
+def heading(title: str) -> tuple[ReportLine, ReportLine]:
     return ReportLine(""), ReportLine(title, "heading")
 
 
@@ -253,7 +257,7 @@ def _percent(part: int, whole: int) -> str:
     return f"{part / whole:.0%}" if whole else "-"
 
 
-def _table(
+def table(
     head: Sequence[str], rows: Sequence[Sequence[object]], words: Sequence[int] = (0,)
 ) -> Iterator[ReportLine]:
     """The columns in `words` line up on the left, and the others on the right."""

@@ -10,23 +10,10 @@ from .. import wording
 from ..client import Client
 from ..fetch import Api
 from ..notices import Event
+from ..opening import Kind, Opening
 from .errands import Errands
-
-
-@dataclass(frozen=True, slots=True)
-class BotInfo:
-    name: str
-    description: str
-    difficulty: int
-
-
-@dataclass(frozen=True, slots=True)
-class _BotList:
-    bots: list[BotInfo]
-
-
-async def fetch_bots(api: Api) -> list[BotInfo]:
-    return (await api.read("api/bots", _BotList)).bots
+from .roster import BotInfo
+from .solo_state import SoloState
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +41,7 @@ class GameState:
         self.format = format_
         self.tell: Callable[[str], None] = print
         self.errands = Errands(client, lambda news: self.tell(news))
+        self.solo = SoloState(client, lambda news: self.tell(news))
         self.remember = True
         # A code that was tried as an invite's, and may yet be a party's.
         self.typed_code: str | None = None
@@ -79,6 +67,18 @@ class GameState:
         """The newest."""
         return next(reversed(self.incoming.values()), None)
 
+    @property
+    def settings(self) -> str:
+        return f"{self.format} · memory {'on' if self.remember else 'off'}"
+
+    def title_of(self, bot: str) -> str:
+        return next((each.title for each in self.bots if each.name == bot), "")
+
+    async def open(self, kind: Kind, target: str = "") -> None:
+        opening = Opening(kind, self.format, target)
+        self.awaiting_party = kind == "party"
+        await self.errands.run(opening.wish, opening.send(self.client))
+
     def news(self, how_to_answer: str = "") -> str:
         """Who is waiting on whom, in one line."""
         if self.hold:
@@ -91,6 +91,7 @@ class GameState:
 
     async def follow(self, event: Event) -> None:
         self.errands.follow(event)
+        self.solo.follow(event)
         self._unaccounted.pop(getattr(event, "challenge", None) or "", None)
         match event:
             case messages.Welcome():

@@ -106,6 +106,10 @@ class GameScreen(Screen[None]):
         if self.is_active:
             self.game.push_screen(dialog, answered)
 
+    def copy(self, text: str) -> None:
+        self.game.copy_to_clipboard(text)
+        self.notify("Copied, if your terminal allows it.")
+
     def follow(self, event: Event) -> None:
         """Hears of each event, after the state has."""
 

@@ -33,7 +33,7 @@ class Pty:
     def start(self, *command, **env):
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.inside)
         self.process = launch([*command, "play"], **streams, env={"TERM": "xterm", **env})
-        self.read_until(lambda: "champion" in self.shown)
+        self.read_until(lambda: "All bots" in self.shown)
         assert not self.is_as_it_was()
 
     def read_until(self, condition):

@@ -123,7 +123,7 @@ async def test_a_lying_server_gets_a_warning_and_its_names_stay_text(scripted):
         assert not {"\x1b", "\u202e"} & set(ann.screen)
 
         await scripted.say(m.SignedOut("banned"))
-        await ann.game.workers.wait_for_complete()
+        await ann.quits()
     assert ann.game.failure.code == "banned"
 
 

@@ -10,7 +10,8 @@ from throwdown.client import messages as m
 from throwdown.client.address import parse_address
 from throwdown.client.fetch import Api
 from throwdown.client.terminal.full_screen import FullScreenGame
-from throwdown.client.terminal.state import GameState, fetch_bots
+from throwdown.client.terminal.roster import fetch_bots
+from throwdown.client.terminal.state import GameState
 
 TO_ONE = m.FirstTo(1)
 
