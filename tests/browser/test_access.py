@@ -30,7 +30,7 @@ def axe_source():
 async def tour(ann, bob, guests):
     """Take Ann through every screen, and stop at each."""
     await bob.send("challenge", first_to=7)
-    await ann.sees("First to 7", "Take on a bot", "statue")
+    await ann.sees("First to 7", "Your next rung", "statue")
     yield
     await ann.press("Play")
     await ann.sees("Looking for an opponent")
@@ -66,11 +66,37 @@ async def tour(ann, bob, guests):
         await ann.go(path)
         await ann.sees(sign)
         yield
+    async for _ in tour_alone(ann, bob):
+        yield
     party = await open_party(bob, *guests)
     await ann.go(f"party/{party}")
     await ann.press("Join")
     await bob.send("start_contest", party=party, kind="league", pause=600)
     await ann.sees("Table")
+    yield
+
+
+async def tour_alone(ann, bob):
+    await ann.go("ahead")
+    await ann.page.get_by_label("1 throw").check(force=True)
+    await ann.press("Rock")
+    yield
+    await ann.press("Get the link")
+    code = (await ann.page.get_by_label("Link to your hand").input_value()).rsplit("/", 1)[1]
+    yield
+    await bob.send("accept", challenge=code)
+    fight = (await bob.expect("fight_joined", hand=True))["fight"]
+    await bob.expect("round_started", fight=fight)
+    await bob.send("throw", fight=fight, round=1, move="paper")
+    await bob.expect("fight_ended", fight=fight)
+    await bob.send("leave_hand", moves=["rock"], back=fight)
+    for path, sign in [("hands", "left you a hand"), ("bots", "champion"), ("ladder", "0 of")]:
+        await ann.go(path)
+        await ann.sees(sign)
+        yield
+    await ann.follow("Daily")
+    await ann.press("Start", "Rock", "Stop", "Yes, stop")
+    await ann.sees("Its rule")
     yield
 
 
@@ -137,7 +163,7 @@ async def test_a_whole_fight_works_by_keyboard_and_is_announced(lobby, visit, jo
 
 async def test_nothing_moves_when_motion_is_reduced(lobby, visit):
     ann = await visit(reduced_motion="no-preference")
-    await ann.press("Fight dice")
+    await ann.fight_bot("dice")
     await ann.sees("Make your throw")
     assert await ann.page.evaluate("document.getAnimations().length") > 0
     await ann.page.emulate_media(reduced_motion="reduce")

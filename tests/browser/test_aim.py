@@ -43,7 +43,7 @@ async def test_a_late_or_second_tap_lands_on_nothing_that_has_just_appeared(lobb
 
     await ann.press("New opponent", "Cancel")
     await ann.go("")
-    await ann.press("Fight dice")
+    await ann.fight_bot("dice")
     await double_tap(ann, "Resign", "Give up?")
     await double_tap(ann, "Yes, resign", "You resigned")
 

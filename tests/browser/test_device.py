@@ -43,7 +43,7 @@ async def test_plain_http_at_a_lan_name_plays_copies_and_checks_seals(lobby, dev
     await ann.page.get_by_label("Invite code").press("ControlOrMeta+v")
     await expect(ann.page.get_by_label("Invite code")).to_have_value(link)
 
-    await ann.press("Fight dice", "Rock")
+    await ann.fight_bot("dice", "Rock")
     await ann.sees("Sealed before you threw")
 
 
@@ -83,7 +83,7 @@ async def test_tabs_opened_at_once_are_one_player(lobby, device):
     await first.sees("Online · 1", "Just you so far")
     await second.sees("Online · 1", "Just you so far")
     await expect(second.name_field).to_have_value(await first.name_field.input_value())
-    await first.press("Fight dice", "Rock")
+    await first.fight_bot("dice", "Rock")
     await first.page.close()
     await second.press("Paper")
     await second.sees("Round 3")

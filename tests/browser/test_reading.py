@@ -51,7 +51,7 @@ async def resize(visitor, width, height, text):
 
 async def test_nothing_covers_a_fight_on_a_small_screen_or_in_big_text(lobby, visit, join):
     ann, bob = await visit("Ann"), await join("Bob")
-    await ann.press("Fight dice", "Rock")
+    await ann.fight_bot("dice", "Rock")
     await bob.send("challenge", to="Ann")
     await ann.press("Copy link")
     await ann.sees("Round 2", "Bob challenges you")

@@ -62,3 +62,7 @@ class Visitor:
         """Returns the link."""
         await self.press("Invite a friend")
         return await self.page.get_by_label("Invite link").input_value()
+
+    async def fight_bot(self, bot, *then):
+        await self.follow("All bots")
+        await self.press(f"Fight {bot}", *then)

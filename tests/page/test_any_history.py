@@ -42,7 +42,7 @@ EFFECTS = {
     "Decline": lambda ann: not ann.control("Decline"),
     "Give up": lambda ann: not ann.control("Give up"),
     "Yes, resign": lambda ann: not ann.control("Rock"),
-    "Fight dice": is_fighting,
+    "Climb: statue": is_fighting,
     "Play it now": is_fighting,
     "Challenge Bob": has_met_bob,
     "Rematch": has_met_bob,

@@ -56,7 +56,7 @@ async def test_a_restart_is_said_and_the_throw_is_left_to_the_player(lobby, sett
 
 async def test_a_seal_that_changes_across_a_reload_is_said(lobby, visit):
     ann = await visit()
-    await ann.press("Fight dice")
+    await ann.press("All bots", "Fight dice")
     await ann.sees("They have thrown")
     ann.close()
     await lobby.restart()

@@ -4,7 +4,7 @@ import asyncio
 async def test_a_double_tap_spends_one_round_and_fast_play_loses_none(visit):
     ann = await visit()
     await ann.choose_long_match(100)
-    await ann.press("Fight dice", "Rock")
+    await ann.press("All bots", "Fight dice", "Rock")
     await ann.sees("Round 2 of 100")
     ann.tap("Rock")
     await asyncio.sleep(1)
@@ -20,10 +20,10 @@ async def test_a_double_tap_spends_one_round_and_fast_play_loses_none(visit):
 async def test_a_bot_explains_itself_and_leaving_its_long_match_is_no_defeat(visit):
     ann = await visit()
     await ann.choose_long_match(50)
-    await ann.press("Fight statue", "Rock")
+    await ann.press("All bots", "Fight statue", "Rock")
     await ann.until(lambda: ann.text(".mood"), "no mood")
     [reaction] = [each for each in ann.network.received if each["type"] == "bot_reacted"]
-    for part in ("mood", "face", "reason"):
+    for part in ("mood", "reason"):
         assert reaction[part].lower() in ann.text(".remark").lower()
 
     await ann.press("Stop", "Yes, stop")
@@ -74,7 +74,7 @@ async def test_two_misses_stop_a_long_match_against_a_bot_and_say_why(lobby, vis
     await lobby.restart(round_clock=1)
     ann = await visit()
     await ann.choose_long_match(100)
-    await ann.press("Fight dice")
+    await ann.press("All bots", "Fight dice")
     await ann.sees("Miss this one too, and the match stops")
     await ann.sees("Stopped at 0–2", "Two rounds in a row were missed")
 
@@ -82,7 +82,7 @@ async def test_two_misses_stop_a_long_match_against_a_bot_and_say_why(lobby, vis
 async def test_each_of_100_quick_presses_on_a_slow_line_is_one_throw(visit):
     ann = await visit()
     await ann.choose_long_match(100)
-    await ann.press("Fight dice")
+    await ann.press("All bots", "Fight dice")
     await ann.sees("Make your throw")
     ann.network.latency = 0.075
     # The result is held back, as it is while the server stores it.
@@ -112,7 +112,7 @@ async def test_an_early_throw_against_a_person_is_shown_and_can_be_taken_back(lo
 
 async def test_escape_closes_the_question_about_giving_up(visit):
     ann = await visit()
-    await ann.press("Fight dice", "Resign")
+    await ann.press("All bots", "Fight dice", "Resign")
     await ann.sees("Give up?")
     ann.act("key", "Escape")
     assert "Give up?" not in ann.text()

@@ -11,7 +11,7 @@ async def test_a_name_is_kept_and_a_refused_one_is_explained(lobby, visit):
     assert ann.control("Your name")["aria-invalid"] == "true"
     await ann.sees("already called", within="[role=alert]")
     await ann.fill("Your name", "Ann")
-    await ann.press("Fight dice")
+    await ann.press("All bots", "Fight dice")
     await ann.sees("Ann vs dice")
     ann.reload()
     await ann.sees("Ann vs dice")
@@ -19,18 +19,18 @@ async def test_a_name_is_kept_and_a_refused_one_is_explained(lobby, visit):
 
 async def test_a_lobby_that_lost_its_players_lets_them_start_again(lobby, visit):
     ann = await visit("Ann")
-    await ann.press("Fight dice")
+    await ann.press("All bots", "Fight dice")
     await ann.sees("Ann vs dice")
     lobby.db = lobby.db.with_name("empty.db")
     await lobby.restart()
     await ann.hears("no longer knows you")
-    await ann.press("Back to the lobby", "Fight statue")
+    await ann.press("Back to the lobby", "All bots", "Fight statue")
     await ann.sees(" vs statue")
 
 
 async def test_blocked_storage_still_plays_and_survives_a_reconnection(lobby, device):
     ann = await device(blocks_storage=True).arrive("Ann")
-    await ann.press("Fight dice", "Rock")
+    await ann.press("All bots", "Fight dice", "Rock")
     await ann.sees("Round 2", "They have thrown")
     await lobby.restart()
     await ann.sees("restarted this round")
@@ -155,7 +155,7 @@ async def test_a_device_that_was_closed_does_not_bring_an_old_name_back(lobby, d
     assert lobby.sql("SELECT name FROM players") == [(laptop.value("Your name"),)] != [("Ann",)]
 
 
-@pytest.mark.parametrize("button", ["Play", "Accept Bob", "Fight dice", "Invite a friend"])
+@pytest.mark.parametrize("button", ["Play", "Accept Bob", "Climb: statue", "Invite a friend"])
 async def test_nothing_starts_under_another_name_than_the_one_typed(lobby, visit, button):
     ann, bob = await visit(), await lobby.join("Bob")
     await bob.send("challenge")

@@ -86,7 +86,7 @@ async def test_an_invite_taken_up_during_a_bot_fight_is_one_tap_away(visit):
 
 async def test_a_challenge_during_a_bot_fight_can_be_taken_at_once(lobby, visit):
     ann, bob = await visit("Ann"), await lobby.join("Bob", bot=True)
-    await ann.press("Fight dice")
+    await ann.press("All bots", "Fight dice")
     await ann.sees("Ann vs dice")
     await bob.send("challenge", to="Ann")
     await ann.press("Leave and accept")
@@ -129,7 +129,7 @@ async def test_a_link_that_others_cannot_reach_says_so(device):
 
 async def test_the_lobby_is_followed_only_while_it_is_on_screen(visit):
     ann = await visit()
-    await ann.press("Fight dice", "Rock")
+    await ann.press("All bots", "Fight dice", "Rock")
     await ann.sees("Round 2")
     asked = [each["on"] for each in ann.network.sent if each["type"] == "watch_lobby"]
     assert asked == [True, False]

@@ -17,7 +17,7 @@ async def test_leaving_a_bot_for_a_friend_is_no_loss(lobby, visit):
     ann, bob = await visit("Ann"), await lobby.join("Bob")
     code = code_of(await ann.invite())
     ann.go("")
-    await ann.press("Fight statue", "Scissors")
+    await ann.press("All bots", "Fight statue", "Scissors")
     await ann.sees("Round 2")
     await bob.send("accept", challenge=code)
     await ann.press("Leave and play")
@@ -29,7 +29,7 @@ async def test_leaving_a_bot_for_a_friend_is_no_loss(lobby, visit):
 
 async def test_a_bot_is_left_only_once_the_other_fight_is_certain(lobby, visit):
     ann, bob = await visit("Ann"), await lobby.join("Bob")
-    await ann.press("Fight dice", "Rock")
+    await ann.press("All bots", "Fight dice", "Rock")
     await bob.send("challenge", to="Ann")
     await ann.sees("Bob challenges you")
     ann.network.stall()

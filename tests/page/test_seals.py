@@ -78,7 +78,7 @@ async def test_a_lying_server_sets_off_the_alarm(lobby, visit, lie):
 async def test_a_seal_that_was_never_sent_earns_no_claim(visit):
     ann = await visit()
     ann.network.rewrite = lambda told: [] if told.get("seal") and told["seat"] else [told]
-    await ann.press("Fight dice", "Rock")
+    await ann.press("All bots", "Fight dice", "Rock")
     await ann.sees("Not checked")
 
 

@@ -33,12 +33,20 @@ export function h(selector, ...parts) {
   return new View(selector, props, /** @type {Leaf[]} */ (parts.flat()));
 }
 
+/** @type {Map<string, Promise<unknown>>} */
+const sheets = new Map();
+
 /** @param {string} name a file in `styles/` that the first load does without */
-export const loadStyles = (name) =>
-  new Promise((onload, onerror) => {
-    const link = { rel: "stylesheet", href: `styles/${name}.css`, onload, onerror };
-    document.head.append(Object.assign(document.createElement("link"), link));
-  });
+export function loadStyles(name) {
+  const loaded =
+    sheets.get(name) ??
+    new Promise((onload, onerror) => {
+      const link = { rel: "stylesheet", href: `styles/${name}.css`, onload, onerror };
+      document.head.append(Object.assign(document.createElement("link"), link));
+    });
+  sheets.set(name, loaded);
+  return loaded;
+}
 
 /** @typedef {Map<string, {node: Node, child: View | string}>} Drawing what a parent was given, by slot */
 

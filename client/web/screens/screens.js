@@ -1,14 +1,13 @@
 // Which screen the address and the connection call for.
 
 import { loadStyles } from "../device/dom.js";
-import { redraw } from "../device/redraw.js";
 import { loadParties } from "../state/partying.js";
-import { state } from "../state/state.js";
-import { loading, lobbyLink, message, pendingScreen } from "../widgets/message.js";
-import { isWanted } from "../wire/connection.js";
+import { shownFight, state } from "../state/state.js";
+import { lobbyLink, message } from "../widgets/message.js";
 import { say } from "../words/words.js";
 import { fightScreen } from "./fight/fight.js";
 import { gateScreen } from "./frame/gate.js";
+import { along, forHands, forPlayer, forSolo, onDemand } from "./lazy.js";
 import { inviteScreen } from "./lobby/invite.js";
 import { lobbyScreen } from "./lobby/lobby.js";
 
@@ -18,13 +17,21 @@ import { lobbyScreen } from "./lobby/lobby.js";
 const SCREENS = new Map([
   ["", lobbyScreen],
   ["invite", inviteScreen],
-  ["fight", fightScreen],
-  ["player", onDemand(async () => (await import("./player/profile.js")).profileScreen)],
-  ["you", onDemand(async () => (await import("./player/profile.js")).ownProfileScreen)],
-  ["leaderboard", onDemand(async () => (await import("./player/ranks.js")).ranksScreen)],
-  ["tells", onDemand(async () => (await import("./player/tells.js")).tellsScreen)],
-  ["settings", onDemand(async () => (await import("./player/settings.js")).settingsScreen)],
-  ["carry", onDemand(async () => (await import("./player/carry.js")).carryScreen)],
+  ["fight", anyFightScreen],
+  ["ahead", onDemand(async () => (await forHands(import("./hands/ahead.js"))).aheadScreen)],
+  ["hands", onDemand(async () => (await forHands(import("./hands/lists.js"))).handsScreen)],
+  ["daily", onDemand(async () => (await forSolo(import("./solo/daily.js"))).dailyScreen)],
+  ["ladder", onDemand(async () => (await forSolo(import("./solo/ladder.js"))).ladderScreen)],
+  ["bots", onDemand(async () => (await forSolo(import("./solo/roster.js"))).rosterScreen)],
+  ["player", onDemand(async () => (await forPlayer(import("./player/profile.js"))).profileScreen)],
+  ["you", onDemand(async () => (await forPlayer(import("./player/profile.js"))).ownProfileScreen)],
+  ["leaderboard", onDemand(async () => (await forPlayer(import("./player/ranks.js"))).ranksScreen)],
+  ["tells", onDemand(async () => (await forPlayer(import("./player/tells.js"))).tellsScreen)],
+  [
+    "settings",
+    onDemand(async () => (await forPlayer(import("./player/settings.js"))).settingsScreen),
+  ],
+  ["carry", onDemand(async () => (await forPlayer(import("./player/carry.js"))).carryScreen)],
   ["party", onDemand(async () => (await forParty(import("./party/party.js"))).partyScreen)],
   [
     "screen",
@@ -33,31 +40,20 @@ const SCREENS = new Map([
 ]);
 
 /** @template Module @param {Promise<Module>} module @param {string[]} sheets its own styles */
-const forParty = async (module, ...sheets) =>
-  (
-    await Promise.all([module, loadParties(), ...["contest", "party", ...sheets].map(loadStyles)])
-  )[0];
+const forParty = (module, ...sheets) =>
+  along(module, loadParties(), ...["player", "contest", "party", ...sheets].map(loadStyles));
 
-/** @param {() => Promise<Drawer>} fetchDrawer @returns {Drawer} */
-function onDemand(fetchDrawer) {
-  /** @type {Drawer | undefined} */
-  let drawer;
-  // A browser remembers that an import failed, so only a reload tries it again.
-  // That is why none is begun while the connection is down.
-  const failed = () => pendingScreen({ status: 0 }, () => location.reload());
-  return (id) => {
-    if (!drawer) {
-      if (isWanted() && !state.online) return loading();
-      drawer = () => loading();
-      fetchDrawer()
-        .catch(() => failed)
-        .then((fetched) => {
-          drawer = fetched;
-          redraw();
-        });
-    }
-    return drawer(id);
-  };
+const handFight = onDemand(async () => (await forHands(import("./hands/hand.js"))).handFightScreen);
+const dailyFight = onDemand(
+  async () => (await forSolo(import("./solo/daily.js"))).dailyFightScreen,
+);
+const rungFight = onDemand(async () => (await forSolo(import("./solo/ladder.js"))).rungFightScreen);
+
+function anyFightScreen() {
+  const fight = shownFight();
+  if (fight?.hand) return handFight(fight);
+  if (fight?.daily) return dailyFight(fight);
+  return fight?.rung ? rungFight(fight) : fightScreen();
 }
 
 export const currentScreen = () =>

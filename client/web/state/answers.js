@@ -16,10 +16,14 @@ export const fetchAnswer = (path, token = state.account.token) =>
 
 /**
  * For views. An answer stays on show while a newer one is fetched, so nothing vanishes under a finger.
- * @param {string} path @param {{changes?: boolean}} [options] whether others can change it
+ * @param {string} path
+ * @param {{changes?: boolean, lasts?: (data: any) => number}} [options] whether others can change it, or for how many seconds it holds
  * @returns {Answer<any>}
  */
-export function load(path, { changes = true } = {}) {
+export function load(
+  path,
+  { changes = true, lasts = () => (changes ? FRESH_SECONDS : Infinity) } = {},
+) {
   const { answers } = state.visit;
   const { answer, freshUntil } = answers.get(path) ?? { answer: {}, freshUntil: 0 };
   if (!state.online || document.hidden || isAhead(freshUntil)) return answer;
@@ -27,15 +31,17 @@ export function load(path, { changes = true } = {}) {
   answers.set(path, entry);
   fetchAnswer(path).then((latest) => {
     if (latest.data || !answer.data || latest.failure?.status === 404) entry.answer = latest;
-    if (changes && entry.answer.data && entry.freshUntil)
-      entry.freshUntil = deadlineIn(FRESH_SECONDS);
+    if (entry.answer.data && entry.freshUntil) {
+      entry.freshUntil = deadlineIn(latest.data ? lasts(latest.data) : FRESH_SECONDS);
+    }
     redraw();
   });
   return answer;
 }
 
-export function refreshAnswers() {
-  for (const entry of state.visit.answers.values()) entry.freshUntil = 0;
+/** @param {string} start of the paths to ask for again */
+export function refreshAnswers(start = "") {
+  for (const [path, entry] of state.visit.answers) if (path.startsWith(start)) entry.freshUntil = 0;
 }
 
 /** For an answer that is known to be wrong by now. */

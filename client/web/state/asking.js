@@ -17,7 +17,7 @@ import { state } from "./state.js";
  * The rest are the page's own business, or have a receipt of their own, as a throw has.
  * @typedef {"hello" | "throw" | "watch" | "unwatch" | "watch_lobby" | "watch_party" | "presence" | "draw_qr" | "ping"} Unasked
  * @typedef {Exclude<Request, {type: Unasked}>} Wish
- * @typedef {{request: Wish, slowAt: number, refused?: boolean, settled?: (worked: boolean) => void}} Asked
+ * @typedef {{request: Wish, slowAt: number, refused?: boolean, settled?: (worked: boolean) => void, hand?: {known?: string[]}}} Asked
  */
 
 const SLOW_SECONDS = 0.5;
@@ -34,8 +34,9 @@ export function canAsk() {
 /**
  * Asking again for what is still unanswered, as a double tap does, sends nothing more.
  * @param {Wish} request @param {Asked["settled"]} [settled] called once it is known whether it worked
+ * @param {Asked["hand"]} [hand] set if it is about a hand; `known` are those that were out before
  */
-export function ask(request, settled) {
+export function ask(request, settled, hand) {
   if (!canAsk()) return settled?.(false);
   const last = state.asked.at(-1);
   if (last && JSON.stringify(last.request) === JSON.stringify(request)) {
@@ -44,7 +45,7 @@ export function ask(request, settled) {
     return;
   }
   /** @type {Asked} */
-  const asked = { request, settled, slowAt: deadlineIn(SLOW_SECONDS) };
+  const asked = { request, settled, hand, slowAt: deadlineIn(SLOW_SECONDS) };
   state.asked.push(asked);
   state.lingerUntil = 0;
   dismissReports();

@@ -3,7 +3,7 @@
 import { announce } from "../device/announcer.js";
 import { deadlineIn } from "../device/redraw.js";
 import { inFormat, say } from "../words/words.js";
-import { forgetAnswers, whyFailed } from "./answers.js";
+import { forgetAnswers, refreshAnswers, whyFailed } from "./answers.js";
 import { ask } from "./asking.js";
 import { chosenFormat } from "./format.js";
 import { saveName } from "./name.js";
@@ -34,7 +34,7 @@ export function invite() {
 
 /** A fight against a built-in bot is stopped, but only as the new one starts. @param {{challenge: string}} which */
 export function accept({ challenge }) {
-  const leaving = liveFight()?.isAgainstBuiltIn ? { leave_bot: true } : {};
+  const leaving = liveFight()?.canBeLeft ? { leave_bot: true } : {};
   saveName(() => ask({ type: "accept", challenge, ...leaving }));
 }
 
@@ -129,6 +129,12 @@ export const refusals = {
     notify(whyFailed(error));
   },
 
+  play_daily(error) {
+    refreshAnswers("daily");
+    notify(whyFailed(error));
+  },
+
+  play_rung: unlessUnderWay,
   challenge: unlessUnderWay,
   rematch: unlessUnderWay,
   skip_wait: unlessUnderWay,

@@ -41,6 +41,9 @@ export class Fight {
     this.fighters = joined.fighters;
     this.format = joined.format;
     this.contest = joined.contest;
+    this.hand = joined.hand;
+    this.daily = joined.daily;
+    this.rung = joined.rung;
     /** @type {number[]} */
     this.score = joined.score;
     /** The seats from left to right: a player is always on the left. */
@@ -82,6 +85,11 @@ export class Fight {
   /** One of the lobby's own, rather than somebody's program. */
   get isAgainstBuiltIn() {
     return this.opponent.bot && this.opponent.id === null;
+  }
+
+  /** Whether accepting another fight stops this one. A daily try is the only one, so it doesn't. */
+  get canBeLeft() {
+    return this.isAgainstBuiltIn && !this.daily;
   }
 
   /** Leaving a long match against a bot is no defeat. */

@@ -6,7 +6,7 @@ import { play } from "../device/sound.js";
 import { stored } from "../device/storage.js";
 import { send, whenAnswered } from "../wire/connection.js";
 import { inFormat, say } from "../words/words.js";
-import { whyFailed } from "./answers.js";
+import { refreshAnswers, whyFailed } from "./answers.js";
 import { countFight } from "./carry.js";
 import { stopWaiting } from "./challenges.js";
 import { about, EMOTES, lastChance, resultOf, spoken } from "./commentary.js";
@@ -73,7 +73,8 @@ export function followSummons() {
   if (summons === null) {
     // An invite that has been used leads its two players to its fight, and offers it to others.
     const used = state.visit.answers.get(`invites/${route.id}`)?.answer.failure?.args?.fight;
-    if (used && used === state.live) go(`fight/${used}`, { replace: true });
+    if (used && (used === state.live || route.id === state.lastHand))
+      go(`fight/${used}`, { replace: true });
     return;
   }
   const secondsAllowed = (liveFight()?.clock?.seconds ?? Infinity) / 3;
@@ -111,7 +112,8 @@ export const handlers = {
     const wasRequested = state.followed.watches.delete(id);
     const known = state.fights.get(id);
     if (known) return known.rejoin(joined);
-    const seat = joined.fighters.findIndex(isMe);
+    // Whoever left a hand is not in its fight, and only watches.
+    const seat = joined.fighters.findIndex((each, at) => isMe(each) && !(joined.hand && at === 0));
     const fight = new Fight(joined, seat < 0 ? null : seat);
     state.fights.set(id, fight);
     if (wasRequested || seat < 0 || id === state.live) return;
@@ -135,7 +137,8 @@ export const handlers = {
 
   sealed: inFight((fight, sealed) => {
     fight.audit.sealed(sealed);
-    if (fight.awaitsThrow && !fight.opponent.bot) announce(say("standing.they_threw"));
+    if (fight.awaitsThrow && !fight.opponent.bot && !fight.hand)
+      announce(say("standing.they_threw"));
   }),
 
   revealed: inFight((fight, round) => {
@@ -168,6 +171,7 @@ export const handlers = {
     announce(`${title} ${detail}`);
     if (fight.id !== state.live) return;
     setLive(null);
+    for (const path of ["daily", "ladder", "tells"]) refreshAnswers(path);
     countFight(ending.ratings !== null);
     if (fight !== shownFight()) report(title, resultLink(fight.id));
     else if (!ending.stopped) state.lingerUntil = deadlineIn(RESULT_SECONDS);

@@ -9,6 +9,7 @@ import * as lobby from "./lobby.js";
 import * as name from "./name.js";
 import { notify } from "./notices.js";
 import { receivePartyNews } from "./partying.js";
+import * as solo from "./solo.js";
 
 /** @type {Record<string, ((message: any) => void) | undefined>} */
 const HANDLERS = {
@@ -16,6 +17,7 @@ const HANDLERS = {
   ...challenges.handlers,
   ...fights.handlers,
   ...lobby.handlers,
+  ...solo.handlers,
   error: refused,
 };
 

@@ -30,5 +30,6 @@ export function seekReplay(fight, round) {
 export function followReplay() {
   const { visit } = state;
   const fight = shownFight();
-  while (fight && visit.replayDue !== null && !isAhead(visit.replayDue)) stepReplay(fight);
+  while (fight?.history.length && visit.replayDue !== null && !isAhead(visit.replayDue))
+    stepReplay(fight);
 }

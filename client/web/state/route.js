@@ -23,7 +23,10 @@ export function readRoute() {
   state.visit.scrolled = scrollY;
   state.trail = [...state.trail, state.visit].slice(-VISITS_KEPT);
   const earlier = state.trail.findLast((visit) => visit.id === history.state?.visit);
+  const roster = state.visit.answers.get("bots");
   state.visit = freshVisit();
+  // It never changes, and nearly every screen takes a bot's title from it.
+  if (roster?.answer.data) state.visit.answers.set("bots", roster);
   if (earlier && page !== "invite") {
     const { pagesShown, scrolled, answers } = earlier;
     Object.assign(state.visit, { pagesShown, scrolled, answers });

@@ -3,6 +3,7 @@
 import { redraw } from "../device/redraw.js";
 import { connect, listenWith, wake, whenAnswered } from "../wire/connection.js";
 import { followAccount, hello, helloRefused, lostToAnotherTab } from "./account.js";
+import { refreshAnswers } from "./answers.js";
 import { followSignInLink } from "./carry.js";
 import { followFight, followSummons, refreshFight } from "./fights.js";
 import { followLobby, followPresence } from "./lobby.js";
@@ -39,6 +40,7 @@ export function follow() {
 export function comeBack() {
   wake();
   refreshFight();
+  refreshAnswers("daily");
 }
 
 function opened() {

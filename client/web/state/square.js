@@ -1,7 +1,7 @@
 // The one step that squares the state with the server, after every `welcome`.
 
 import { stored, storedForTab } from "../device/storage.js";
-import { say } from "../words/words.js";
+import { loadWords, say } from "../words/words.js";
 import { signIn } from "./account.js";
 import { refreshAnswers } from "./answers.js";
 import { ask } from "./asking.js";
@@ -54,7 +54,12 @@ export function square(welcome, news) {
     report(say("fight.ended_away"), resultLink(lastFight));
   }
   if (!isSamePlayer) return;
-  for (const { request, refused, settled } of before.asked) {
+  for (const asked of before.asked) {
+    const { request, refused, settled } = asked;
+    if (request.type === "leave_hand" || request.type === "dismiss_hand" || asked.hand) {
+      if (!refused) squareLater(asked);
+      continue;
+    }
     const worked = !refused && tookEffect(request, before, isNewFight);
     if (!worked && !refused) {
       const isAboutParty = request.type === "open_party" || "party" in request;
@@ -64,6 +69,13 @@ export function square(welcome, news) {
   }
   if (!isNewFight) resumeWaits(before);
 }
+
+/** @param {import("./asking.js").Asked} asked */
+const squareLater = (asked) =>
+  Promise.all([import("./hands.js"), loadWords(".solo")]).then(
+    ([{ squareHand }]) => squareHand(asked),
+    () => report(say("lost.hand")),
+  );
 
 /** For a request that the last connection never answered. @param {Wish} request @param {Beliefs} before @param {boolean} isNewFight */
 function tookEffect(request, before, isNewFight) {
@@ -75,6 +87,9 @@ function tookEffect(request, before, isNewFight) {
       return isNewFight || (waiting !== null && waiting.challenge !== before.waiting?.challenge);
     case "accept":
       return isNewFight || waitingForFriend?.challenge === request.challenge;
+    case "play_daily":
+      return Boolean(liveFight()?.daily);
+    case "play_rung":
     case "skip_wait":
       return isNewFight;
     case "cancel":

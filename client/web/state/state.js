@@ -42,6 +42,8 @@ export const freshVisit = () => ({
   /** The part of the screen that is open, such as a question. */
   unfolded: /** @type {string | null} */ (null),
   pagesShown: 1,
+  /** What a move and Backspace do on a screen that is no fight. */
+  keys: /** @type {{move: (move: Wire.Move) => void, undo: () => void} | null} */ (null),
   /** When a running replay takes its next step. */
   replayDue: /** @type {number | null} */ (null),
   /** Why the fight at this address can't be shown. */
@@ -90,6 +92,8 @@ export const state = {
     recheckAt: 0,
   },
   challenges: noChallenges(),
+  /** The code of the hand that the player left last. */
+  lastHand: /** @type {string | null} */ (null),
   fights: /** @type {Map<string, Fight>} */ (new Map()),
   /** The id of the player's own fight, while it lasts. */
   live: /** @type {string | null} */ (null),

@@ -39,14 +39,15 @@ export function pressKey(event) {
     unfold(null);
     if (fight) takeBack(fight);
   }
-  if (!fight && state.route.page !== "party") return;
-  if (event.target instanceof HTMLInputElement && event.target.type !== "range") return;
+  if (!fight && !state.visit.keys && state.route.page !== "party") return;
+  if (event.target instanceof HTMLInputElement && !/range|radio/.test(event.target.type)) return;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.repeat) {
     // A held Enter would press a move's button again and again.
     if (event.key === "Enter") event.preventDefault();
     return;
   }
+  if (event.key === "Backspace") state.visit.keys?.undo();
   // On a keyboard without Latin letters, go by where the key is.
   const isLatin = /^[a-z]$/i.test(event.key);
   const letter = (isLatin ? event.key : event.code.replace("Key", "")).toLowerCase();
@@ -57,13 +58,14 @@ export function pressKey(event) {
 /** @param {Move} move */
 function choose(move) {
   const fight = shownFight();
+  if (state.visit.keys) return state.visit.keys.move(move);
   if (!fight) return state.partying?.throwInShowdown(move);
   if (fight !== liveFight() || !canAsk()) return;
   unfold(null);
   dismissReports();
   if (fight.awaitsThrow && !fight.held.length) throwNow(fight, move);
-  // While a person thinks, a second press is a change of mind. Against a bot it is the next throw.
-  else if (!fight.opponent.bot) fight.held = [move];
+  // While a person thinks, a second press is a change of mind. Otherwise it is the next throw.
+  else if (!fight.opponent.bot && !fight.hand) fight.held = [move];
   else fight.held.push(move);
 }
 
@@ -84,7 +86,8 @@ export function takeBack(fight) {
 export function followHeldThrows() {
   const fight = liveFight();
   if (!fight?.awaitsThrow || !fight.held.length) return;
-  const isSealDue = fight.isAgainstBuiltIn && !fight.witness.standing[fight.sides[1]];
+  const isSealDue =
+    (fight.isAgainstBuiltIn || fight.hand) && !fight.witness.standing[fight.sides[1]];
   if (isSealDue && isAhead(fight.openedAt + SEAL_WAIT_MS)) return;
   throwNow(fight, /** @type {Move} */ (fight.held.shift()));
 }

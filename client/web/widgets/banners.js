@@ -25,7 +25,7 @@ function offerBanner(offer) {
     offer.challenge,
     phrase(...offerSentence(offer)),
     !fight && button("primary.small", () => accept(offer), say("button.accept")),
-    fight?.isAgainstBuiltIn &&
+    fight?.canBeLeft &&
       button("primary.small", () => accept(offer), say("button.leave_and_accept")),
     closeButton(say("button.decline"), () => withdraw("decline", offer)),
   );
@@ -34,12 +34,11 @@ function offerBanner(offer) {
 /** @param {ChallengeHeld} hold */
 function friendBanner(hold) {
   const fight = liveFight();
-  const mustFinish = fight && !fight.isAgainstBuiltIn;
+  const mustFinish = fight && !fight.canBeLeft;
   return banner(
     "friend",
     phrase(mustFinish ? "call.friend_next" : "call.friend_waiting", { name: hold.accepter }),
-    fight?.isAgainstBuiltIn &&
-      button("primary.small", () => accept(hold), say("button.leave_and_play")),
+    fight?.canBeLeft && button("primary.small", () => accept(hold), say("button.leave_and_play")),
   );
 }
 

@@ -3,7 +3,7 @@
 import { h } from "../device/dom.js";
 import { forgetAnswers, whyFailed } from "../state/answers.js";
 import { say } from "../words/words.js";
-import { button, hint, token } from "./parts.js";
+import { button, hand, hint, token } from "./parts.js";
 
 /** @import {Child} from "../device/dom.js" */
 /** @import {Failure} from "../wire/api.js" */
@@ -22,6 +22,16 @@ export const message = (title, text, ...ways) => ({
     h("h1", title),
     h("p", text),
     h("div.actions", ...ways),
+  ),
+});
+
+/** @param {string} title @param {Child} heading @param {Child[]} content @returns {Screen} */
+export const callCard = (title, heading, ...content) => ({
+  title,
+  body: h(
+    "section.card.call",
+    h("div.ring.idle", h("div.arm.near", hand("rock")), h("div.arm.far", hand("rock"))),
+    h("div.starter", h("h1", { tabindex: -1, "data-landing": true }, heading), ...content),
   ),
 });
 
@@ -48,6 +58,6 @@ export const pendingScreen = (failure, retry = forgetAnswers) =>
       )
     : loading();
 
-/** The same, for part of a screen. @param {Failure} [failure] */
-export const failureHint = (failure) =>
-  failure && hint(whyFailed(failure), " ", button("link", forgetAnswers, say("button.retry")));
+/** The same, for part of a screen. @param {Failure} [failure] @param {() => void} [retry] */
+export const failureHint = (failure, retry = forgetAnswers) =>
+  failure && hint(whyFailed(failure), " ", button("link", retry, say("button.retry")));

@@ -3,6 +3,7 @@
 import { h, View } from "../device/dom.js";
 import { clockText } from "../words/figures.js";
 import { pieces, say } from "../words/words.js";
+import { titleOf } from "./face.js";
 
 /** @import {Child, Props} from "../device/dom.js" */
 /** @import {FighterInfo as Fighter, Move} from "../wire/protocol.js" */
@@ -46,6 +47,10 @@ export const profileLink = (who) =>
 
 /** Marks a program that plays under a player's account. @param {Fighter} who */
 export const botTag = (who) => who.bot && who.id !== null && h("span.tag", say("tag.bot"));
+
+/** @param {string} bot a built-in one */
+export const botLabel = (bot) =>
+  h("p.bot-label", name({ name: bot }), " ", h("span.bot-title", titleOf(bot)));
 
 /** @param {{name: string, bot?: boolean}} who */
 export function avatar(who) {

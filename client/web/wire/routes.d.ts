@@ -14,12 +14,18 @@ import type {
 type Sentence = { key?: string; args?: Record<string, string | number> };
 
 export type Tally = { wins: number; losses: number; draws: number };
-export type Invite = ListedChallenge & { held: boolean };
+export type Invite = ListedChallenge & { held: boolean; hand: boolean };
 export type PartyPreview = { party: string; host: PlayerInfo; size: number; locked: boolean };
 export type PartyMembers = { members: PartyMember[] };
 export type ContestResults = { standings: Placing[] };
 export type Roster = {
-  bots: (Sentence & { name: string; description: string; difficulty: number })[];
+  bots: (Sentence & {
+    name: string;
+    description: string;
+    difficulty: number;
+    title: string;
+    title_key: string;
+  })[];
 };
 export type Ranked = Tally & { id: string; name: string; rating: number };
 export type Leaderboard = {
@@ -57,3 +63,38 @@ export type Tells = {
   bots: { name: string; edge: number }[];
   nemesis: string | null;
 };
+export type Hand = {
+  challenge: string;
+  by: PlayerInfo;
+  to: PlayerInfo | null;
+  format: Format;
+  link: string;
+  seconds_left: number;
+};
+export type Hands = { left: Hand[]; waiting: Hand[]; played: (PastFight & { fight: string })[] };
+export type DailyResult = {
+  score: number;
+  marks: string;
+  place: number;
+  players: number;
+  rule: (Sentence & { text: string })[];
+};
+export type Daily = {
+  day: string;
+  rounds: number;
+  difficulty: number;
+  seconds_left: number;
+  players: number;
+  streak: number;
+  latest: { day: string; fight: string; result: DailyResult | null } | null;
+};
+export type Rung = {
+  bot: string;
+  rounds: number;
+  pass_mark: number;
+  best: number | null;
+  passed: boolean;
+  failures: number;
+  hint: (Sentence & { text: string }) | null;
+};
+export type Ladder = { rungs: Rung[]; next: string | null };

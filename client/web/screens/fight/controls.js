@@ -1,12 +1,13 @@
-// What a player can do during a fight.
+// What a player can do during a fight and its replay.
 
 import { h } from "../../device/dom.js";
 import { ask } from "../../state/asking.js";
-import { EMOTES, MOVES, scoreOf } from "../../state/commentary.js";
+import { EMOTES, MOVES, scoreOf, summaryOf } from "../../state/commentary.js";
+import { isReplaying, pauseReplay, seekReplay, stepReplay } from "../../state/replay.js";
 import { unfold } from "../../state/route.js";
 import { state } from "../../state/state.js";
 import { isResting, takeBack, tapMove } from "../../state/throwing.js";
-import { button, closeButton, hand, token } from "../../widgets/parts.js";
+import { button, closeButton, hand, icon, token } from "../../widgets/parts.js";
 import { say } from "../../words/words.js";
 
 /** @import {Emote, Move} from "../../wire/protocol.js" */
@@ -19,13 +20,13 @@ export const moveButtons = (fight) => moveRow(fight.awaitsThrow, fight.witness.m
  * They are never `disabled`, which would drop the keyboard's focus in every round.
  * @param {boolean} awaitsThrow @param {Move | null} chosen @param {Move} [held]
  */
-export const moveRow = (awaitsThrow, chosen, held) =>
+export const moveRow = (awaitsThrow, chosen, held, label = say("standing.your_throw")) =>
   h(
     "div.moves",
     {
       class: !awaitsThrow && "locked",
       role: "group",
-      "aria-label": say("standing.your_throw"),
+      "aria-label": label,
     },
     MOVES.map((move) =>
       h(
@@ -80,8 +81,8 @@ export const emoteRow = (title, send) =>
     }),
   );
 
-/** @param {Fight} fight */
-export function asides(fight) {
+/** @param {Fight} fight @param {string} [ownQuestion] */
+export function asides(fight, ownQuestion) {
   if (fight.ending) return h("div.asides", emoteButtons(fight));
   const way = fight.canStop ? "stop" : "resign";
   if (state.visit.unfolded !== "exit") {
@@ -91,7 +92,7 @@ export function asides(fight) {
       button("link", () => unfold("exit"), say(`exit.${way}`)),
     );
   }
-  const question = say(`exit.${way}.ask`, { score: scoreOf(fight) });
+  const question = ownQuestion ?? say(`exit.${way}.ask`, { score: scoreOf(fight) });
   // "No" takes the place of the button just pressed, so that a double tap resigns nothing.
   return h(
     "div.asides.asking",
@@ -106,5 +107,28 @@ export function asides(fight) {
       ),
       button("small", () => unfold(null), say("exit.no")),
     ),
+  );
+}
+
+/** @param {Fight} fight */
+export function replayBar(fight) {
+  const last = fight.history.length;
+  if (!fight.ending || !last) return null;
+  const at = fight.cursor ?? last;
+  const round = fight.history[at - 1];
+  return h(
+    "div.replay",
+    isReplaying()
+      ? button("small", pauseReplay, icon("pause"), say("replay.pause"))
+      : button("small", () => stepReplay(fight), icon("play"), say("replay.play")),
+    h("input", {
+      type: "range",
+      min: 0,
+      max: last,
+      value: at,
+      "aria-label": say("replay.round"),
+      "aria-valuetext": round ? summaryOf(fight, round) : say("replay.start"),
+      oninput: ({ currentTarget }) => seekReplay(fight, currentTarget.valueAsNumber),
+    }),
   );
 }

@@ -1,20 +1,34 @@
-import { h } from "../../device/dom.js";
+import { h, loadStyles } from "../../device/dom.js";
 import { whyFailed } from "../../state/answers.js";
 import { shownFight, state } from "../../state/state.js";
 import { calls, toasts } from "../../widgets/banners.js";
 import { loading, lobbyLink, message } from "../../widgets/message.js";
 import { hint } from "../../widgets/parts.js";
 import { say } from "../../words/words.js";
-import { asides, moveButtons } from "./controls.js";
+import { along, partOnDemand } from "../lazy.js";
+import { asides, moveButtons, replayBar } from "./controls.js";
 import { alarm, fairPlayPanel, sealLine } from "./fairplay.js";
-import { recordPanel, replayBar } from "./record.js";
 import { result } from "./result.js";
 import { botRemark, ring, scoreboard } from "./ring.js";
 
-/** @returns {import("../../widgets/message.js").Screen} */
-export function fightScreen() {
+/** @import {Child} from "../../device/dom.js" */
+
+const recordPanel = partOnDemand(
+  async () => (await along(import("./record.js"), loadStyles("record"))).recordPanel,
+);
+
+/**
+ * A special kind of fight brings its own `strip` under the score, `remark` beside the bot's face,
+ * question before an `exit`, and `verdict`.
+ * @param {{strip?: Child, remark?: Child, exit?: string, verdict?: import("./result.js").Verdict}} [own]
+ * @returns {import("../../widgets/message.js").Screen}
+ */
+export function fightScreen({ strip, remark, exit, verdict } = {}) {
   const fight = shownFight();
   const { refusal } = state.visit;
+  if (refusal?.key === "refusal.not_found.daily") {
+    return message(say("daily.title"), whyFailed(refusal), lobbyLink());
+  }
   if (refusal?.code === "not_found") {
     return message(say("fight.missing"), say("fight.missing.why"), lobbyLink());
   }
@@ -34,15 +48,22 @@ export function fightScreen() {
       calls(),
       toasts(),
       alarm(fight),
-      h("div.card.bout", scoreboard(fight), ring(fight), botRemark(fight), replayBar(fight)),
+      h(
+        "div.card.bout",
+        scoreboard(fight),
+        strip,
+        ring(fight),
+        botRemark(fight, remark),
+        replayBar(fight),
+      ),
     ),
     sealLine(fight),
     ending
-      ? result(fight, ending)
+      ? result(fight, ending, verdict)
       : seat === null
         ? hint(say("fight.watching"))
         : moveButtons(fight),
-    seat !== null && fight.wasLive && asides(fight),
+    seat !== null && fight.wasLive && asides(fight, exit),
   );
   return {
     title,

@@ -1,11 +1,10 @@
-// The rounds so far: their plot, their list, the replay and the transcript.
+// The rounds so far: their plot, their list and the transcript.
 
 import { h } from "../../device/dom.js";
 import { saveJson } from "../../device/sharing.js";
 import { fetchAnswer, whyFailed } from "../../state/answers.js";
 import { scoreOf, summaryOf } from "../../state/commentary.js";
 import { notify } from "../../state/notices.js";
-import { isReplaying, pauseReplay, seekReplay, stepReplay } from "../../state/replay.js";
 import { state } from "../../state/state.js";
 import { copyLink } from "../../widgets/linkcard.js";
 import { button, hint, icon, name, panel, token } from "../../widgets/parts.js";
@@ -17,29 +16,6 @@ import { SIDES } from "./ring.js";
 
 const ROUNDS_LISTED = 21;
 const LEAST_STEPS = 5;
-
-/** @param {Fight} fight */
-export function replayBar(fight) {
-  const last = fight.history.length;
-  if (!fight.ending || !last) return null;
-  const at = fight.cursor ?? last;
-  const round = fight.history[at - 1];
-  return h(
-    "div.replay",
-    isReplaying()
-      ? button("small", pauseReplay, icon("pause"), say("replay.pause"))
-      : button("small", () => stepReplay(fight), icon("play"), say("replay.play")),
-    h("input", {
-      type: "range",
-      min: 0,
-      max: last,
-      value: at,
-      "aria-label": say("replay.round"),
-      "aria-valuetext": round ? summaryOf(fight, round) : say("replay.start"),
-      oninput: ({ currentTarget }) => seekReplay(fight, currentTarget.valueAsNumber),
-    }),
-  );
-}
 
 /** @param {Fight} fight */
 function scorePlot(fight) {

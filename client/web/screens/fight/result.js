@@ -12,7 +12,9 @@ import { say } from "../../words/words.js";
 /** @import {FightEnded} from "../../wire/protocol.js" */
 /** @import {Fight} from "../../state/fight.js" */
 
-/** @param {Fight} fight @returns {{note?: Child, actions: Child}} */
+/** @typedef {{title?: string, detail?: string, isVictory?: boolean, more?: Child, note?: Child, actions: Child}} Verdict */
+
+/** @param {Fight} fight @returns {Verdict} */
 function waysOn(fight) {
   if (fight.contest) {
     const way = state.partying?.wayBackFrom(fight.contest);
@@ -74,16 +76,19 @@ function ratingChanges(fight, { ratings }) {
   });
 }
 
-/** @param {Fight} fight @param {FightEnded} ending */
-export function result(fight, ending) {
-  const { title, detail } = resultOf(fight, ending);
-  const { note, actions } = waysOn(fight);
-  const isVictory = !ending.stopped && fight.seat !== null && ending.winner === fight.seat;
+/** @param {Fight} fight @param {FightEnded} ending @param {Verdict} [own] */
+export function result(fight, ending, own) {
+  const { title, detail, isVictory, more, note, actions } = {
+    ...resultOf(fight, ending),
+    isVictory: !ending.stopped && fight.seat !== null && ending.winner === fight.seat,
+    .../** @type {Verdict} */ (own ?? waysOn(fight)),
+  };
   return h(
     "section.result",
     { class: isVictory && "victory", "data-news": fight.wasLive },
     h("h2", { tabindex: -1, "data-landing": true }, title),
     h("p", detail, " ", ratingChanges(fight, ending)),
+    more && h("div.more", more),
     note && h("p.note", note),
     h("div.actions", actions),
   );

@@ -5,6 +5,7 @@ import { isAhead, secondsUntil } from "../../device/redraw.js";
 import { EMOTES, outcomeOf, reasonOf, throwsOf } from "../../state/commentary.js";
 import { state } from "../../state/state.js";
 import { isReceiptLate } from "../../state/throwing.js";
+import { face, titleOf } from "../../widgets/face.js";
 import { avatar, botTag, hand, icon, profileLink, timer } from "../../widgets/parts.js";
 import { capital, inFormat, say, served } from "../../words/words.js";
 import { heldThrows } from "./controls.js";
@@ -39,8 +40,13 @@ export function scoreboard(fight) {
     return {
       corner: h(
         `div.corner.${SIDES[side]}`,
-        avatar(fighter),
-        h("div.line", profileLink(fighter), botTag(fighter)),
+        isBuiltIn(fighter) ? face(fighter.name, reactionOnShow(fight)?.mood_key) : avatar(fighter),
+        h(
+          "div.line",
+          profileLink(fighter),
+          botTag(fighter),
+          isBuiltIn(fighter) && h("span.bot-title", titleOf(fighter.name)),
+        ),
         h("p.standing", standing(fight, seat)),
       ),
       points: h(`b.${SIDES[side]}`, { key: `${side} ${points}` }, points),
@@ -144,23 +150,29 @@ export function ring(fight) {
   );
 }
 
-/** A built-in bot's mood, and why it threw what it did. @param {Fight} fight */
-export function botRemark({ fighters, reaction, ending, cursor, history }) {
-  const hasBot = fighters.some(({ bot, id }) => bot && id === null);
-  if (!hasBot || (ending && !reaction)) return null;
-  const isOnShow = reaction && reaction.round === (cursor ?? history.length);
-  if (!isOnShow) {
-    const promise = ending ? say("remark.latest_only") : say("remark.promise");
-    return h("div.remark", h("span.face", icon("bot")), h("p.hint", promise));
-  }
-  return h(
-    "div.remark",
-    h("span.face", { "aria-hidden": true }, reaction.face),
-    h(
-      "p",
-      h("strong.mood", capital(served(reaction.mood, { key: reaction.mood_key }))),
-      " ",
-      h("span.reason", capital(served(reaction.reason ?? "", reaction))),
-    ),
-  );
+/** @param {import("../../wire/protocol.js").FighterInfo} fighter */
+const isBuiltIn = ({ bot, id }) => bot && id === null;
+
+/** A bot reacts only to the latest round. @param {Fight} fight */
+const reactionOnShow = ({ reaction, cursor }) =>
+  cursor === null || reaction?.round === cursor ? reaction : null;
+
+/**
+ * A built-in bot's mood, and why it threw what it did.
+ * @param {Fight} fight @param {import("../../device/dom.js").Child} [instead] of why
+ */
+export function botRemark(fight, instead) {
+  const { ending, cursor, history } = fight;
+  const bot = fight.fighters.find(isBuiltIn)?.name;
+  if (!bot || (ending && !fight.reaction && !instead)) return null;
+  const reaction = reactionOnShow(fight);
+  const mood = reaction && capital(served(reaction.mood, { key: reaction.mood_key }));
+  const picture = face(bot, reaction?.mood_key);
+  if (instead) return h("div.remark", picture, h("span.unseen", mood), instead);
+  const why =
+    reaction?.round === (cursor ?? history.length)
+      ? h("span.reason", capital(served(reaction.reason ?? "", reaction)))
+      : h("span.hint", ending ? say("remark.latest_only") : say("remark.promise"));
+  const who = h("span.who", h("b", titleOf(bot)), mood && " · ", mood && h("strong.mood", mood));
+  return h("div.remark", picture, h("p", who, " ", why));
 }

@@ -9,14 +9,16 @@ import { startParty } from "../../state/partying.js";
 import { isMe, liveFight, state } from "../../state/state.js";
 import { codeEntry } from "../../widgets/codeentry.js";
 import { linkField, localOnlyWarning, qrCode } from "../../widgets/linkcard.js";
-import { lobbyLink, message, pendingScreen } from "../../widgets/message.js";
+import { callCard, lobbyLink, message, pendingScreen } from "../../widgets/message.js";
 import { nameField } from "../../widgets/namefield.js";
-import { botTag, button, hand, hint, name, phrase, timer } from "../../widgets/parts.js";
+import { botTag, button, hint, name, phrase, timer } from "../../widgets/parts.js";
 import { inFormat, say } from "../../words/words.js";
+import { forHands, onDemand } from "../lazy.js";
 
-/** @import {Child} from "../../device/dom.js" */
 /** @import {Screen} from "../../widgets/message.js" */
 /** @import {Invite} from "../../wire/routes.js" */
+
+const handScreen = onDemand(async () => (await forHands(import("../hands/hand.js"))).handScreen);
 
 /** @param {import("../../state/state.js").Outgoing} invite @returns {Screen} */
 function senderScreen(invite) {
@@ -59,16 +61,6 @@ function senderScreen(invite) {
   return { title: say("invite.title"), body };
 }
 
-/** @param {string} title @param {Child} heading @param {Child[]} content @returns {Screen} */
-export const callCard = (title, heading, ...content) => ({
-  title,
-  body: h(
-    "section.card.call",
-    h("div.ring.idle", h("div.arm.near", hand("rock")), h("div.arm.far", hand("rock"))),
-    h("div.starter", h("h1", { tabindex: -1, "data-landing": true }, heading), ...content),
-  ),
-});
-
 /** @param {Invite} offer */
 function friendScreen(offer) {
   const inFight = liveFight();
@@ -78,9 +70,8 @@ function friendScreen(offer) {
     hint(say(...inFormat("invite.game", offer.format))),
     nameField(),
     !inFight && button("primary.huge", () => accept(offer), say("button.accept")),
-    inFight?.isAgainstBuiltIn &&
-      button("primary", () => accept(offer), say("button.leave_and_accept")),
-    inFight && !inFight.isAgainstBuiltIn && hint(say("invite.finish_first")),
+    inFight?.canBeLeft && button("primary", () => accept(offer), say("button.leave_and_accept")),
+    inFight && !inFight.canBeLeft && hint(say("invite.finish_first")),
   );
 }
 
@@ -100,6 +91,7 @@ export function inviteScreen(code) {
       button("plain", () => withdraw("decline", hold), say("button.give_up")),
     );
   }
+  if (data?.hand) return handScreen(data);
   if (data && !isMe(data.by)) return friendScreen(data);
   if (!data && failure?.status !== 404) return pendingScreen(failure);
   if (failure?.args?.fight) {

@@ -4,14 +4,23 @@ import { shouldOfferLink, stopOfferingLink } from "../../state/carry.js";
 import { challenge, invite, skipWait, withdraw } from "../../state/challenges.js";
 import { startParty } from "../../state/partying.js";
 import { go, unfold } from "../../state/route.js";
+import { loadHands } from "../../state/solo.js";
 import { state } from "../../state/state.js";
 import { codeEntry } from "../../widgets/codeentry.js";
 import { nameField } from "../../widgets/namefield.js";
 import { button, hand, hint, icon, panel, phrase, timer } from "../../widgets/parts.js";
 import { inFormat, say } from "../../words/words.js";
+import { forHands, partOnDemand } from "../lazy.js";
 import { formatPicker } from "./format.js";
 import { listings } from "./listing.js";
-import { roster } from "./roster.js";
+import { tiles } from "./tiles.js";
+
+const handNews = partOnDemand(async () => (await forHands(import("../hands/lists.js"))).lobbyNews);
+
+function whileAway() {
+  const { data } = loadHands();
+  return data && data.waiting.length + data.played.length > 0 && handNews(data);
+}
 
 const poster = () =>
   h(
@@ -96,15 +105,16 @@ export function lobbyScreen() {
     title: waiting ? say("wait.title") : "",
     body: h(
       "div.lobby",
+      whileAway(),
       h("section.hero.card", poster(), waiting ? waitingRoom(waiting) : starter()),
       h(
         "div.beside",
         ownParties(),
+        tiles(),
         linkOffer(),
         listings(),
         panel(say("lobby.code"), codeEntry("invite"), hint(say("lobby.code.more"))),
       ),
-      roster(),
     ),
   };
 }

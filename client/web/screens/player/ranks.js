@@ -1,8 +1,9 @@
 import { h } from "../../device/dom.js";
 import { load } from "../../state/answers.js";
 import { isMe, state } from "../../state/state.js";
+import { face } from "../../widgets/face.js";
 import { pendingScreen } from "../../widgets/message.js";
-import { hint, name, panel, profileLink, table, tallyCells } from "../../widgets/parts.js";
+import { botLabel, hint, panel, profileLink, table, tallyCells } from "../../widgets/parts.js";
 import { percent } from "../../words/figures.js";
 import { say } from "../../words/words.js";
 
@@ -44,7 +45,7 @@ function ranking(top, total, own) {
 function botRow(bot) {
   const decided = bot.rounds_won + bot.rounds_lost;
   return [
-    h("th", { scope: "row" }, h("div.line", name(bot))),
+    h("th", { scope: "row" }, h("div.bot-row", face(bot.name), botLabel(bot.name))),
     h("td", h("strong", decided ? percent(bot.rounds_won, decided) : "–")),
     tallyCells(bot),
   ];

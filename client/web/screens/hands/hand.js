@@ -1,0 +1,105 @@
+// One hand: its link, as its owner and the friend see it, and then its fight.
+
+import { h } from "../../device/dom.js";
+import { accept } from "../../state/challenges.js";
+import { chooseHandLength, dropHand } from "../../state/hands.js";
+import { loadHands } from "../../state/solo.js";
+import { isMe, liveFight, state } from "../../state/state.js";
+import { linkField, localOnlyWarning, qrCode } from "../../widgets/linkcard.js";
+import { callCard, lobbyLink } from "../../widgets/message.js";
+import { nameField } from "../../widgets/namefield.js";
+import { botTag, button, hint, icon, name, phrase } from "../../widgets/parts.js";
+import { say } from "../../words/words.js";
+import { fightScreen } from "../fight/fight.js";
+import { throwsIn, timeLeft } from "./lists.js";
+
+/** @import {Fight} from "../../state/fight.js" */
+/** @import {Screen} from "../../widgets/message.js" */
+/** @import {Invite} from "../../wire/routes.js" */
+
+/** @param {number} count */
+const faceDown = (count) =>
+  h(
+    "div.slots.sealed",
+    { "aria-hidden": true, "--slots": count },
+    Array.from({ length: count }, () => h("span.token", icon("lock"))),
+  );
+
+/** @param {Invite} offer @returns {Screen} */
+function ownerScreen(offer) {
+  const code = offer.challenge;
+  const hand = loadHands().data?.left.find(({ challenge }) => challenge === code);
+  const link = hand?.link ?? `${state.account.link}#/invite/${code}`;
+  const body = h(
+    "section.card.invitation",
+    h("h1", say("hand.left")),
+    faceDown(throwsIn(offer)),
+    hand && h("p", hand.to ? phrase("hand.left.for", { name: hand.to }) : say("hand.left.how")),
+    localOnlyWarning(),
+    linkField(say("hand.link"), link, say("hand.pitch")),
+    h(
+      "div.in-person",
+      qrCode(link),
+      h(
+        "div",
+        hint(say("invite.in_person")),
+        h(
+          "p.code",
+          { translate: "no" },
+          h("span", code.slice(0, 5)),
+          " ",
+          h("span", code.slice(5)),
+        ),
+      ),
+    ),
+    hint(say("hand.left.result")),
+    hand && hint(h("strong", timeLeft(hand))),
+    h(
+      "div.actions",
+      button("plain", () => dropHand("cancel", code), say("hands.withdraw")),
+      lobbyLink(),
+    ),
+  );
+  return { title: say("hand.left"), body };
+}
+
+/** @param {Invite} offer @returns {Screen} */
+function friendScreen(offer) {
+  const { challenge, by } = offer;
+  const fight = liveFight();
+  const isForPlayer = loadHands().data?.waiting.some((hand) => hand.challenge === challenge);
+  return callCard(
+    say("hands.from", { name: by }),
+    phrase("hands.from", { name: h("span", name(by), botTag(by)) }),
+    faceDown(throwsIn(offer)),
+    hint(say("hand.game", { count: throwsIn(offer) })),
+    nameField(),
+    !fight && button("primary.huge", () => accept(offer), say("hand.play")),
+    fight?.canBeLeft && button("primary", () => accept(offer), say("button.leave_and_play")),
+    fight && !fight.canBeLeft && hint(say("hand.finish_first")),
+    isForPlayer && button("link", () => dropHand("decline", challenge), say("button.decline")),
+  );
+}
+
+/** @param {Invite} offer */
+export const handScreen = (offer) => (isMe(offer.by) ? ownerScreen(offer) : friendScreen(offer));
+
+/** @param {Fight} fight @returns {Screen} */
+export function handFightScreen(fight) {
+  const other = fight.fighters.find((fighter) => !isMe(fighter));
+  if (!fight.fighters.some(isMe)) return fightScreen();
+  const length = throwsIn(fight);
+  const sendBack = h(
+    "a.button.primary",
+    {
+      href: `#/ahead/${fight.id}`,
+      onclick: () => chooseHandLength(length),
+    },
+    say("hand.send_back"),
+  );
+  const isVictory = fight.fighters.findIndex(isMe) === fight.ending?.winner;
+  const title = isVictory && fight.seat === null && { title: say("hand.won") };
+  return fightScreen({
+    verdict: { ...title, isVictory, actions: [Boolean(other?.id) && sendBack, lobbyLink()] },
+  });
+}
