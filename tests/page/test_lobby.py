@@ -46,10 +46,10 @@ async def test_a_challenge_calls_by_title_and_sound_unless_muted(lobby, visit):
 
     await ann.press("Decline", "Sound")
     await bob.expect("challenge_closed", reason="declined")
-    await bob.send("challenge", to="Ann")
-    await ann.sees("Bob challenges you, first to 3")
+    await (await lobby.join("Cyd")).send("challenge", to="Ann")
+    await ann.sees("Cyd challenges you, first to 3")
     await ann.press("Accept")
-    await ann.until(lambda: "Fight! vs Bob" in ann.title, "no call in the title")
+    await ann.until(lambda: "Fight! vs Cyd" in ann.title, "no call in the title")
     assert ann.notes_played == notes
 
 
