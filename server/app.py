@@ -18,10 +18,12 @@ from .lobby.listing import Listing
 from .lobby.matchmaker import Matchmaker
 from .lobby.roll import Roll
 from .net.api import JsonRoutes
+from .net.front_page import FrontPage
 from .net.gateway import Gateway
 from .net.interfaces import lan_addresses
 from .net.listener import accept_all, listen
 from .net.party_routes import PartyRoutes
+from .net.previews import Previews
 from .net.routes import Routes
 from .net.solo_routes import SoloRoutes
 from .ops.chores import Chores
@@ -44,6 +46,7 @@ from .sessions.qr_codes import QrCodes
 from .sessions.solo import Solo
 from .sessions.watching import Watching
 from .settings import Settings
+from .sharing import Sharing
 from .store.store import Store, open_store
 from .tasks import Tasks
 
@@ -85,10 +88,11 @@ class Server:
         self.limits = limits = RateLimits(settings.rate_limit, settings.password)
         challenging = Challenging(accounts, online, roll, board, hands, matchmaker, store, limits)
         fights.begun.listen(challenging.count_fight)
+        sharing = Sharing(links, store.secret)
         partying = Partying(parties, online, limits, links, store.settled)
         features = [
             Greeting(
-                accounts, online, roll, attendance, matchmaker, fights, limits, links, community
+                accounts, online, roll, attendance, matchmaker, fights, limits, sharing, community
             ),
             OwnAccount(accounts, online, roll, fights),
             challenging,
@@ -101,12 +105,27 @@ class Server:
         ]
         dispatcher = Dispatcher(features, accounts, limits)
 
-        solo = SoloRoutes(store, online, hands, links)
+        solo = SoloRoutes(store, hands)
         api = JsonRoutes(
-            store.standings, store.fights, accounts, online, fights, challenging, solo, limits
+            store.standings,
+            store.fights,
+            accounts,
+            online,
+            fights,
+            challenging,
+            solo,
+            sharing,
+            community.languages,
+            limits,
         )
         party_routes = PartyRoutes(partying, store, accounts, limits)
-        routes = Routes(settings, api, party_routes, limits, lambda: store.fault, metrics.as_text)
+        previews = Previews(
+            board, hands, parties, store.outlines, community.title, private=bool(settings.password)
+        )
+        front_page = FrontPage(sharing, previews, community.languages, limits)
+        routes = Routes(
+            settings, front_page, api, party_routes, limits, lambda: store.fault, metrics.as_text
+        )
         self.gateway = gateway = Gateway(settings, routes, dispatcher, limits, tasks, clock)
 
         self.chores = Chores(

@@ -1,5 +1,6 @@
 """Ids, invite codes and tokens. All are random, so none depends on a process."""
 
+import re
 from hashlib import sha256
 from random import Random
 
@@ -10,6 +11,10 @@ _CODE_LENGTH = 10
 
 def new_id(chance: Random) -> str:
     return chance.randbytes(10).hex()
+
+
+def is_id(text: str) -> bool:
+    return re.fullmatch(r"[0-9a-f]{20}", text) is not None
 
 
 def new_token(chance: Random) -> str:

@@ -7,6 +7,7 @@ from typing import Protocol, get_args
 from pydantic import TypeAdapter
 
 from ..game.protocol.messages import Message, SignOutReason
+from .sharing import Sharer
 
 _REASSURE_SECONDS = 2
 
@@ -41,7 +42,7 @@ class Connection(Protocol):
 
     player: str
     address: str
-    link: str
+    sharer: Sharer
     away: bool
     send: Callable[[bytes], None]
 

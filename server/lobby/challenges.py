@@ -11,6 +11,7 @@ from ...game.protocol.messages import (
 )
 from ...game.scoring import Format
 from ..clock import Timer
+from ..sharing import Kind
 from ..wire import Connection, encode
 
 
@@ -64,7 +65,7 @@ class Challenge:
         """What this player should know of it, when it opens and when they connect."""
         if player == self.by.id and self.shown:
             left = round(self.watcher_timer.seconds_left, 3) if self.watcher_timer else 0
-            link = f"{connection.link}#/invite/{self.id}" if self.kind == "invite" else None
+            link = connection.sharer.link(Kind.INVITE, self.id) if self.kind == "invite" else None
             opened = ChallengeOpened(self.id, left, self.kind, self.format, self.to, link)
             opened.casual = self.casual
             connection.send(encode(opened))

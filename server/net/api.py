@@ -6,17 +6,20 @@ from ...bots.analysis.tells import read_tells
 from ...bots.registry import ROSTER
 from ..errors import RefusalError
 from ..fights.fights import Fights
-from ..ids import read_invite_code
+from ..ids import is_id, read_invite_code
+from ..languages import Languages
 from ..lobby.hands import Hand
 from ..players.accounts import Accounts
 from ..players.online import OnlinePlayers
 from ..players.ratings import Skill
 from ..sessions.challenging import Challenging
 from ..sessions.limits import RateLimits
+from ..sharing import Kind, Sharer, Sharing
 from ..store.fights import FightStore
 from ..store.standings import Json, Standings
 from ..turns import Turns
-from .caller import header
+from .caller import header, reached_at
+from .page import wanted_languages
 from .requests import HttpRequest
 from .solo_routes import SoloRoutes
 
@@ -44,6 +47,8 @@ class JsonRoutes:
         fights: Fights,
         challenging: Challenging,
         solo: SoloRoutes,
+        sharing: Sharing,
+        languages: Languages,
         limits: RateLimits,
     ) -> None:
         self._standings = standings
@@ -53,6 +58,8 @@ class JsonRoutes:
         self._fights = fights
         self._challenging = challenging
         self._solo = solo
+        self._sharing = sharing
+        self._languages = languages
         self._limits = limits
         # Seating a bot reads through the same connection, and must not queue behind one address.
         self._reading = Turns()
@@ -80,10 +87,17 @@ class JsonRoutes:
         match path:
             case ["invites", code]:
                 return await self._invite(code, address)
+            case ["fights", fight, "link"]:
+                if not is_id(fight):
+                    raise RefusalError("not_found.fight")
+                sharer = self._sharer(await self._caller(request), request)
+                return {"link": sharer.link(Kind.FIGHT, fight)}
             case ["hands"]:
-                return await self._solo.hands(await self._caller(request))
+                caller = await self._caller(request)
+                return await self._solo.hands(caller, self._sharer(caller, request))
             case ["daily"]:
-                return await self._solo.daily(await self._caller(request))
+                caller = await self._caller(request)
+                return await self._solo.daily(caller, self._sharer(caller, request))
             case ["ladder"]:
                 return await self._solo.ladder(await self._caller(request))
             case ["leaderboard"]:
@@ -141,6 +155,14 @@ class JsonRoutes:
         self._limits.reports_here.spend(address)
         async with self._reporting.take(address):
             return await read_tells(await self._past_fights.recent_rounds(player))
+
+    def _sharer(self, player: str | None, request: HttpRequest) -> Sharer:
+        """A player's own client knows the page's address better than a proxy's headers do."""
+        connections = self._online.connections(player) if player else ()
+        known = connections[-1].sharer if connections else None
+        sharer = known or self._sharing.sharer(reached_at(request.headers), None)
+        wanted = wanted_languages(request.headers)
+        return sharer._replace(language=self._languages.find(wanted).tag) if wanted else sharer
 
     async def _caller(self, request: HttpRequest) -> str | None:
         token = header(request.headers, "Throwdown-Token")

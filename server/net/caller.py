@@ -9,6 +9,8 @@ from websockets.datastructures import Headers
 from ..links import origin_of
 from ..settings import Settings
 
+_LONGEST_ADDRESS = 300  # as for the one in a hello
+
 
 def header(headers: Headers, name: str) -> str | None:
     return next(iter(headers.get_all(name)), None)
@@ -38,7 +40,8 @@ def reached_at(headers: Headers) -> str | None:
     if (host := _first(headers, "X-Forwarded-Host") or header(headers, "Host")) is None:
         return None
     scheme = _first(headers, "X-Forwarded-Proto") or "http"
-    return f"{scheme}://{host}{_first(headers, 'X-Forwarded-Prefix') or ''}"
+    url = f"{scheme}://{host}{_first(headers, 'X-Forwarded-Prefix') or ''}"
+    return url if len(url) <= _LONGEST_ADDRESS else None
 
 
 def origin_allowed(headers: Headers, settings: Settings) -> bool:

@@ -36,6 +36,7 @@ _JSDOC = re.compile(rb"(?<![^\s(])/\*\*\s.*?\*/", re.DOTALL)
 _CHOSEN_LANGUAGE = re.compile(r"(?:^|; *)throwdown-language=([\w-]+)")
 # The words go into the attribute that follows the key or, with none, into the element.
 _WORDS = re.compile(r'(data-words="([\w.]+)"(?:>| [\w-]+="))[^<"]*')
+_PREVIEW = re.compile(r'(<meta property="og:.*\n)+')
 
 
 class PageFile:
@@ -52,7 +53,7 @@ class PageFile:
         headers = {"ETag": self._etag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
         if header(request, "If-None-Match") == self._etag:
             return respond(b"", self._type, HTTPStatus.NOT_MODIFIED, headers)
-        if _takes_gzip(request):
+        if self._type != _TYPES[".png"] and _takes_gzip(request):
             return respond(self._zipped, self._type, headers=headers | {"Content-Encoding": "gzip"})
         return respond(self._body, self._type, headers=headers)
 
@@ -62,53 +63,93 @@ def _takes_gzip(request: Headers) -> bool:
     return any(_WANTED_GZIP.fullmatch(coding) for coding in codings)
 
 
-class Index:
-    """index.html in the visitor's language, so that its words are fetched along with the code."""
+class Translated:
+    """A file that has a version for each language."""
 
-    def __init__(self, markup: str, languages: Languages) -> None:
+    def __init__(self, texts: dict[str, str], content_type: str, languages: Languages) -> None:
         self._languages = languages
-        names = {tag: language.name for tag, language in languages.by_tag.items()}
-        self._files = {
-            tag: PageFile(_index_in(language, markup, names).encode(), _TYPES[".html"])
-            for tag, language in languages.by_tag.items()
-        }
+        self._files = {tag: PageFile(text.encode(), content_type) for tag, text in texts.items()}
 
     def respond(self, request: Headers) -> Response:
-        response = self._files[language_of(request, self._languages).tag].respond(request)
-        response.headers["Vary"] = "Accept-Language, Cookie"
-        return response
+        return respond_in_language(self._files[language_of(request, self._languages).tag], request)
+
+
+class Index(Translated):
+    """index.html in the visitor's language, so that its words are fetched along with the code."""
+
+    def __init__(self, markup: str, languages: Languages, title: str | None) -> None:
+        names = {tag: language.name for tag, language in languages.by_tag.items()}
+        self._markups = {
+            tag: _index_in(language, markup, names, title)
+            for tag, language in languages.by_tag.items()
+        }
+        super().__init__(self._markups, _TYPES[".html"], languages)
+
+    def with_preview(self, language: str, tags: str) -> PageFile:
+        markup = _PREVIEW.sub(lambda _: tags, self._markups[language], count=1)
+        return PageFile(markup.encode(), _TYPES[".html"])
+
+
+def respond_in_language(file: PageFile, request: Headers) -> Response:
+    response = file.respond(request)
+    response.headers["Vary"] = "Accept-Language, Cookie"
+    return response
+
+
+def wanted_languages(request: Headers) -> str:
+    """The one that was picked on the page, and then the browser's."""
+    chosen = _CHOSEN_LANGUAGE.findall("; ".join(request.get_all("Cookie")))[:1]
+    return ",".join([*chosen, *request.get_all("Accept-Language")])
 
 
 def language_of(request: Headers, languages: Languages) -> Language:
-    """The one that was picked on the page, or else the browser's."""
-    chosen = _CHOSEN_LANGUAGE.findall("; ".join(request.get_all("Cookie")))[:1]
-    return languages.find(",".join([*chosen, *request.get_all("Accept-Language")]))
+    return languages.find(wanted_languages(request))
 
 
-def with_words(markup: str, language: Language) -> str:
-    """Fills whatever has `data-words`."""
-    return _WORDS.sub(lambda found: found[1] + html.escape(language.say(found[2])), markup)
+def _index_in(language: Language, markup: str, names: dict[str, str], title: str | None) -> str:
+    def said(found: re.Match[str]) -> str:
+        text = title if title and found[2] == "app.name" else language.say(found[2])
+        return found[1] + html.escape(text)
 
-
-def _index_in(language: Language, markup: str, names: dict[str, str]) -> str:
     offered = html.escape(json.dumps(names, ensure_ascii=False))
     markup = markup.replace('href="words/en.json"', f'href="words/{language.tag}.json"')
-    markup = with_words(markup, language)
     root = f'<html lang="{language.tag}" data-languages="{offered}"'
-    return markup.replace('<html lang="en"', root, 1)
+    if title:
+        root += f' data-title="{html.escape(title)}"'
+    markup = _WORDS.sub(said, markup).replace('<html lang="en"', root, 1)
+    # An iPhone takes these, and not the manifest's.
+    name = html.escape(title or language.say("app.name"))
+    app = (
+        f'<meta name="apple-mobile-web-app-title" content="{name}">\n'
+        '<link rel="apple-touch-icon" href="icons/apple-touch.png">\n'
+    )
+    return markup.replace("</head>", f"{app}</head>", 1)
 
 
-def read_page(folder: Traversable, languages: Path | None = None) -> dict[str, PageFile | Index]:
+def _manifest_in(language: Language, manifest: bytes, title: str | None) -> str:
+    name, summary = title or language.say("app.name"), language.say("app.summary")
+    app = {"name": name, "description": summary, "lang": language.tag}
+    return json.dumps(json.loads(manifest) | app, ensure_ascii=False, separators=(",", ":"))
+
+
+def read_page(
+    folder: Traversable, languages: Path | None = None, title: str | None = None
+) -> dict[str, PageFile | Translated]:
     """By URL path. Nothing else is ever served, so no path can lead out of the folder.
 
     `languages` is the host's folder of them. Raises StartupError if one is broken.
     """
     spoken = Languages(languages)
-    page: dict[str, PageFile | Index] = dict(_files(folder, "/"))
+    page: dict[str, PageFile | Translated] = dict(_files(folder, "/"))
     for language in spoken.by_tag.values():
         page.update(_word_files(language))
     if "/index.html" in page:
-        page["/"] = page["/index.html"] = Index((folder / "index.html").read_text("utf-8"), spoken)
+        markup = (folder / "index.html").read_text("utf-8")
+        page["/"] = page["/index.html"] = Index(markup, spoken, title)
+    if "/app.webmanifest" in page:
+        manifest = (folder / "app.webmanifest").read_bytes()
+        texts = {tag: _manifest_in(each, manifest, title) for tag, each in spoken.by_tag.items()}
+        page["/app.webmanifest"] = Translated(texts, _TYPES[".webmanifest"], spoken)
     return page
 
 

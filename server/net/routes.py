@@ -14,7 +14,8 @@ from ..sessions.limits import RateLimits
 from ..settings import Settings
 from .api import JsonRoutes
 from .caller import header, is_forwarded, listed_origin
-from .page import read_page
+from .front_page import FrontPage
+from .page import Index, read_page
 from .party_routes import PartyRoutes
 from .requests import HttpRequest
 from .responses import refuse, respond, respond_json
@@ -29,6 +30,7 @@ class Routes:
     def __init__(
         self,
         settings: Settings,
+        front_page: FrontPage,
         api: JsonRoutes,
         party_routes: PartyRoutes,
         limits: RateLimits,
@@ -36,16 +38,20 @@ class Routes:
         metrics: Callable[[], bytes],
     ) -> None:
         self._settings = settings
+        self._front_page = front_page
         self._api = api
         self._party_routes = party_routes
         self._limits = limits
         self._fault = fault
         self._metrics = metrics
-        self._page = read_page(_PAGE_FOLDER, settings.languages)
+        self._page = read_page(_PAGE_FOLDER, settings.languages, settings.title)
 
     async def answer(self, request: HttpRequest, address: str) -> Response:
         """Raises RefusalError."""
-        if file := self._page.get(request.path):
+        file = self._page.get(request.path)
+        if isinstance(file, Index):
+            return await self._front_page.respond(file, request, address)
+        if file:
             return file.respond(request.headers)
         match [unquote(part) for part in request.path[1:].removesuffix("/").split("/")]:
             case ["healthz"]:

@@ -6,9 +6,8 @@ from ...bots import daily
 from ...bots.ladder import LADDER, Rung
 from ...game.sentences import Sentence
 from ..errors import RefusalError
-from ..links import Links
 from ..lobby.hands import Hand, Hands
-from ..players.online import OnlinePlayers
+from ..sharing import Kind, Sharer
 from ..store.players import A_DAY
 from ..store.progress import DailyTry, RungRecord
 from ..store.standings import Json
@@ -18,30 +17,28 @@ FAILURES_FOR_A_HINT = 2
 
 
 class SoloRoutes:
-    """Each takes the player whose token came with the request, if any."""
+    """Each takes the player whose token came with the request, if any, and how they share."""
 
-    def __init__(self, store: Store, online: OnlinePlayers, hands: Hands, links: Links) -> None:
+    def __init__(self, store: Store, hands: Hands) -> None:
         self._store = store
-        self._online = online
         self._hands = hands
-        self._links = links
 
-    async def hands(self, player: str | None) -> Json:
+    async def hands(self, player: str | None, sharer: Sharer) -> Json:
         if player is None:
             raise RefusalError("bad_token")
         played = await self._store.standings.unseen_results(player)
-        hands, connections = self._hands.concerning(player), self._online.connections(player)
-        page = connections[-1].link if connections else self._links.for_visitor(None).url
+        hands = self._hands.concerning(player)
         return {
-            "left": [self._listed(hand, page) for hand in hands if not hand.is_for(player)],
-            "waiting": [self._listed(hand, page) for hand in hands if hand.is_for(player)],
+            "left": [self._listed(hand, sharer) for hand in hands if not hand.is_for(player)],
+            "waiting": [self._listed(hand, sharer) for hand in hands if hand.is_for(player)],
             "played": played,
         }
 
-    async def daily(self, player: str | None) -> Json:
+    async def daily(self, player: str | None, sharer: Sharer) -> Json:
         progress, today = self._store.progress, self._store.today()
         seconds_left = round(A_DAY - self._store.now() % A_DAY, 3)
         latest = await progress.latest_daily(player) if player else None
+        result = latest and await self._result(latest, sharer)
         yesterday = (today - timedelta(days=1)).isoformat()
         return {
             "day": today,
@@ -50,8 +47,7 @@ class SoloRoutes:
             "seconds_left": seconds_left,
             "players": await progress.count_dailies(today.isoformat()),
             "streak": latest.streak if latest and latest.day >= yesterday else 0,
-            "latest": latest
-            and {"day": latest.day, "fight": latest.fight, "result": await self._result(latest)},
+            "latest": latest and {"day": latest.day, "fight": latest.fight, "result": result},
         }
 
     async def ladder(self, player: str | None) -> Json:
@@ -62,17 +58,17 @@ class SoloRoutes:
             "next": next((bot for bot, record in records.items() if not record.passed), None),
         }
 
-    def _listed(self, hand: Hand, page: str) -> Json:
+    def _listed(self, hand: Hand, sharer: Sharer) -> Json:
         return {
             "challenge": hand.id,
             "by": hand.by,
             "to": hand.to,
             "format": hand.format,
-            "link": f"{page}#/invite/{hand.id}",
+            "link": sharer.link(Kind.HAND, hand.id),
             "seconds_left": round(self._hands.seconds_left(hand)),
         }
 
-    async def _result(self, attempt: DailyTry) -> Json | None:
+    async def _result(self, attempt: DailyTry, sharer: Sharer) -> Json | None:
         if attempt.score is None:
             return None
         count = self._store.progress.count_dailies
@@ -83,6 +79,7 @@ class SoloRoutes:
             "place": await count(attempt.day, above=attempt.score) + 1,
             "players": await count(attempt.day),
             "rule": [*map(_said, rule.in_words())],
+            "link": sharer.link(Kind.DAILY, attempt.fight),
         }
 
 

@@ -19,6 +19,7 @@ from ...game.protocol.messages import (
 from ..clock import Timer
 from ..errors import RefusalError
 from ..ids import new_id
+from ..sharing import Kind
 from ..store.parties import PartyRow, PastRow
 from ..wire import Connection, encode
 from .contest import MAX_CHOSEN, Contest
@@ -56,6 +57,10 @@ class Party:
     @property
     def running(self) -> Contest | None:
         return self.contest if self.contest and not self.contest.record.finished else None
+
+    @property
+    def host_name(self) -> str:
+        return self._grounds.names[self.host].name
 
     @property
     def heir(self) -> str | None:
@@ -120,11 +125,9 @@ class Party:
             self._host_timer.cancel()
         self._host_timer, self._host_is_gone = None, False
 
-    def link_for(self, connection: Connection) -> str:
-        return f"{connection.link}#/party/{self.code}"
-
     def greet(self, connection: Connection, player: str) -> None:
-        connection.send(encode(PartyJoined(self.code, self.link_for(connection))))
+        link = connection.sharer.link(Kind.PARTY, self.code)
+        connection.send(encode(PartyJoined(self.code, link)))
         self.feed.greet(connection)
         if (contest := self.contest) and self._announced:
             if self.running:

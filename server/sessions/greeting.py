@@ -5,12 +5,12 @@ from ...game.protocol.messages import PROTOCOL, Pong, Welcome
 from ..community import Community
 from ..errors import RefusalError
 from ..fights.fights import Fights
-from ..links import Links
 from ..lobby.attendance import Attendance
 from ..lobby.matchmaker import Matchmaker
 from ..lobby.roll import Roll
 from ..players.accounts import Accounts
 from ..players.online import OnlinePlayers
+from ..sharing import Sharing
 from ..store.players import PlayerRow
 from .limits import RateLimits
 from .session import Feature, Handlers, Pending, Session
@@ -30,7 +30,7 @@ class Greeting(Feature):
         matchmaker: Matchmaker,
         fights: Fights,
         limits: RateLimits,
-        links: Links,
+        sharing: Sharing,
         community: Community,
     ) -> None:
         self._accounts = accounts
@@ -40,7 +40,7 @@ class Greeting(Feature):
         self._matchmaker = matchmaker
         self._fights = fights
         self._limits = limits
-        self._links = links
+        self._sharing = sharing
         self._community = community
 
     def handlers(self) -> Handlers:
@@ -111,13 +111,15 @@ class Greeting(Feature):
             return
         if len(self._online.connections(player.id)) >= MAX_CONNECTIONS_A_PLAYER:
             raise RefusalError("too_many_connections.player", count=MAX_CONNECTIONS_A_PLAYER)
-        session.link, local_only = self._links.for_visitor(hello.url or session.link)
+        session.reached_at = hello.url or session.reached_at
+        language = hello.language and self._community.languages.find(hello.language).tag
+        session.sharer = sharer = self._sharing.sharer(session.reached_at, language)
         now = self._roll.fight_of(player.id)
         fight = now.fight if now and self._fights.is_live(now.fight) else None
         account = (player.info, token, fight, player.remember)
         title, about = self._community.title, self._community.about
         session.reply(
-            Welcome(PROTOCOL, *account, session.link, local_only, title=title, about=about)
+            Welcome(PROTOCOL, *account, sharer.page, sharer.local_only, title=title, about=about)
         )
         session.player, session.away = player.id, bool(hello.away)
         self._attendance.arrive(player, session)

@@ -105,10 +105,11 @@ class Partying(Feature):
         self.on_end(session)
         if len(party.feed.screens) >= MAX_SCREENS:
             raise RefusalError("rate_limited.screens", count=MAX_SCREENS)
-        session.link, local_only = self._links.for_visitor(request.url or session.link)
+        page, local_only = self._links.for_visitor(request.url or session.reached_at)
         session.is_screen = True
         self._shown_on[session], party.feed.screens[session] = party, None
-        session.reply(PartyWatched(party.code, party.link_for(session), local_only))
+        # A camera needs no preview, and a shorter link scans from further away.
+        session.reply(PartyWatched(party.code, f"{page}#/party/{party.code}", local_only))
         party.feed.greet(session)
 
     def _lock(self, session: Session, request: requests.LockParty) -> None:

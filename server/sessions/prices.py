@@ -70,5 +70,8 @@ ROUTES = {
     "parties": 20,
     "contests": 20,
 }
+# Looking up what a link's preview says, and making an index.html with one that is not kept.
+PREVIEW = 5
+NEW_PAGE = 15
 # A list of members, standings, fights or blocks costs more by its length.
 ROWS_A_POINT = 5

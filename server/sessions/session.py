@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from ...game.protocol.messages import Message, SignedOut, SignOutReason
 from ..errors import RefusalError
+from ..sharing import Sharer
 from ..wire import encode
 
 
@@ -35,10 +36,11 @@ class Session:
         "away",
         "ended",
         "is_screen",
-        "link",
         "peer",
         "player",
+        "reached_at",
         "send",
+        "sharer",
     )
 
     def __init__(
@@ -47,7 +49,8 @@ class Session:
         self.peer = peer
         self.send = peer.send
         self.address = address
-        self.link = reached_at or ""
+        self.reached_at = reached_at
+        self.sharer: Sharer  # once welcomed
         self.player = ""  # an id, once welcomed
         self.is_screen = False  # it shows a party, and needs no player for that
         self.away = False

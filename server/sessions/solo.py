@@ -9,6 +9,7 @@ from ..lobby.matchmaker import Matchmaker
 from ..lobby.roll import Roll
 from ..players.accounts import Accounts
 from ..players.online import OnlinePlayers
+from ..sharing import Kind
 from ..store.store import Store
 from .limits import RateLimits
 from .session import Feature, Handlers, Pending, Session
@@ -50,7 +51,7 @@ class Solo(Feature):
         leaving = self._hands.leave(by, request.moves, to)
         self._limits.hands.count(session.address, 1)
         hand = await leaving
-        session.reply(HandLeft(hand.id, f"{session.link}#/invite/{hand.id}", hand.format, to))
+        session.reply(HandLeft(hand.id, session.sharer.link(Kind.HAND, hand.id), hand.format, to))
 
     async def _other_player(self, session: Session, fight: str) -> PlayerInfo:
         player = session.player

@@ -9,6 +9,7 @@ from .contests import ContestStore
 from .database import Database, open_database
 from .fights import FightStore
 from .hands import HandStore
+from .outlines import OutlineStore
 from .parties import PartyStore
 from .pests import PestStore
 from .players import PlayerStore
@@ -25,6 +26,7 @@ class Store:
         self.players = PlayerStore(db)
         self.pests = PestStore(db)
         self.fights = FightStore(db)
+        self.outlines = OutlineStore(db)
         self.results = ResultStore(db)
         self.parties = PartyStore(db)
         self.contests = ContestStore(db)

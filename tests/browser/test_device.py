@@ -67,7 +67,7 @@ async def test_a_screen_first_opened_during_an_outage_comes_once_it_is_over(lobb
 
 async def test_each_sub_path_has_its_own_links_and_player(lobby, relay, device):
     ann = await (await device()).arrive("Ann", url=relay.url)
-    assert (await ann.invite()).startswith(f"{relay.url}#/invite/")
+    assert (await ann.invite()).startswith(f"{relay.url}?i=")
     await ann.follow("Ranks")
     await ann.sees("People against the bots")
     await ann.arrive(url=f"{relay.origin}/other/")

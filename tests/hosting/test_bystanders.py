@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import quantiles
 from subprocess import PIPE
 from typing import get_args
+from urllib.parse import urlsplit
 
 from hosting.crowd import Crowd
 
@@ -24,7 +25,7 @@ ABOUT_A_PARTY = [
 ]
 
 
-def costliest(fight, player, party, contest):
+def costliest(fight, player, party, contest, replay):
     """By request and by route, what asks most of the server. A new one must be added here."""
     challenge = {"challenge": "0" * 20}
     fields = {
@@ -67,7 +68,12 @@ def costliest(fight, player, party, contest):
         if type_ in ("cheer", "start_contest"):
             first.append({"type": "join_party", "party": party})
         yield type_, {"first": first, "repeat": {"type": type_, **fields[type_]}}
-    for path in (*(paths[route] for route in ROUTES), "/", "/healthz"):
+    for path in (
+        *(paths[route] for route in ROUTES),
+        "/",
+        f"/?{urlsplit(replay).query}",
+        "/healthz",
+    ):
         yield path, {"path": path, "token": player.token}
 
 
@@ -100,12 +106,13 @@ async def test_no_request_or_route_that_one_address_repeats_stops_a_fight(server
     party = await open_party(ann, *guests)
     await ann.send("start_contest", party=party, kind="league", first_to=1, pause=0)
     contest = (await play_out(ann, *guests))[0]["contest"]
+    replay = json.loads(server.get(f"api/fights/{fight}/link"))["link"]
     server.stop()
 
     server.start("--trusted-proxies", "127.0.0.1", "--round-clock", str(sized(10, 3)))
     async with Crowd(server, 10, rounds=20, think=0.05).playing() as crowd:
         quiet, p99s = await p99_during(crowd, sized(0, 10)), {}
-        for number, (name, plan) in enumerate(costliest(fight, ann, party, contest), 1):
+        for number, (name, plan) in enumerate(costliest(fight, ann, party, contest, replay), 1):
             p99s[name] = await p99_beside_pest(crowd, server, f"192.0.2.{number}", name, plan)
         await crowd.finish()
     print(f"quiet: p99 {quiet * 1000:.1f} ms")

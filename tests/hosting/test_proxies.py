@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import sys
 from contextlib import ExitStack
 
@@ -9,6 +10,7 @@ from playwright.async_api import async_playwright
 from websockets.exceptions import InvalidStatus
 
 from support.commands import sized, throwdown, win_a_fight
+from support.crawler import read_preview
 from support.programs import require_program
 
 SUB_PATHS = ["Caddy, under a sub-path", "nginx, under a sub-path"]
@@ -47,7 +49,7 @@ def test_every_config_in_the_docs_is_tested():
 async def test_the_whole_game_works_over_tls(name, server, start_proxy, through):
     server.start(*TRUST)
     proxy = start_proxy(name)
-    assert proxy.get(proxy.prefix).body.decode() == server.get("")
+    assert proxy.get(f"{proxy.prefix}main.js").body.decode() == server.get("main.js")
     if proxy.prefix != "/":
         assert proxy.get("/rps").headers["Location"].endswith("/rps/")
 
@@ -55,7 +57,12 @@ async def test_the_whole_game_works_over_tls(name, server, start_proxy, through)
     ann, bob = [await through(proxy, origin=origin) for _ in range(2)]
     await ann.send("challenge", invite=True)
     invite = await ann.expect("challenge_opened")
-    assert invite["link"] == f"{proxy.url}#/invite/{invite['challenge']}"
+    page, query, fragment = re.split("[?#]", invite["link"])
+    assert (page, fragment) == (proxy.url, f"/invite/{invite['challenge']}")
+    preview = read_preview(proxy.get(f"{proxy.prefix}?{query}").body)
+    assert preview["og:title"] == f"{ann.name} challenges you: first to 3"
+    assert preview["og:image"] == f"{proxy.url}previews/invite.png"
+    assert proxy.get(f"{proxy.prefix}previews/invite.png").body.startswith(b"\x89PNG")
     shown = proxy.get(f"{proxy.prefix}api/invites/{invite['challenge']}")
     assert json.loads(shown.body)["by"]["id"] == ann.id
 

@@ -124,7 +124,8 @@ async def test_each_tab_gets_the_invite_link_by_the_way_it_came(lobby):
     proxied = {"X-Forwarded-Proto": "https", "X-Forwarded-Prefix": "/rps"}
     ann = await lobby.connect(headers=proxied).hello()
     code = await invite(ann)
-    assert ann.seen[-1]["link"] == f"https://lobby.test/rps/#/invite/{code}"
+    assert ann.seen[-1]["link"].startswith("https://lobby.test/rps/?i=")
+    assert ann.seen[-1]["link"].endswith(f"#/invite/{code}")
     at_home = await lobby.join(token=ann.token, url="http://localhost:8765/#/lobby")
     assert (at_home.welcome["link"], at_home.welcome["local_only"]) == (
         "http://localhost:8765/",

@@ -1,6 +1,7 @@
 """A party's members, its host and its big screens."""
 
 import asyncio
+import re
 
 import pytest
 
@@ -20,7 +21,7 @@ async def names_in(tab):
 async def test_a_party_is_joined_by_its_code_however_typed_and_outlives_a_crash(lobby):
     ann, bob = await lobby.pair()
     party = await open_party(ann)
-    assert ann.seen[1]["link"] == f"http://lobby.test/#/party/{party}"
+    assert re.fullmatch(rf"http://lobby.test/\?p=\S+#/party/{party}", ann.seen[1]["link"])
     assert (await lobby.get(f"/api/parties/{party}")).json["host"]["name"] == "Ann"
     await bob.send("join_party", party=f"{party[:5]}-{party[5:]}".lower())
     await bob.expect("party_joined", party=party)

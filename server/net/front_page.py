@@ -1,0 +1,71 @@
+"""index.html, with the preview of the link that led to it."""
+
+import asyncio
+import logging
+
+from websockets.http11 import Response
+
+from ..errors import RefusalError
+from ..languages import Language, Languages
+from ..sessions import prices
+from ..sessions.limits import RateLimits
+from ..sharing import Shared, Sharing
+from .caller import reached_at
+from .page import Index, PageFile, language_of, respond_in_language
+from .previews import Preview, Previews
+from .requests import HttpRequest
+
+log = logging.getLogger(__name__)
+
+# A person who followed the link is waiting too, and has no use for the preview.
+LOOKUP_SECONDS = 0.25
+PAGES_KEPT = 64
+
+
+class FrontPage:
+    """It refuses nobody: past its allowance, an address gets the page without a preview."""
+
+    def __init__(
+        self, sharing: Sharing, previews: Previews, languages: Languages, limits: RateLimits
+    ) -> None:
+        self._sharing = sharing
+        self._previews = previews
+        self._languages = languages
+        self._limits = limits
+        # By language and tags, the least recently used first.
+        self._kept: dict[tuple[str, str], PageFile] = {}
+
+    async def respond(self, index: Index, request: HttpRequest, address: str) -> Response:
+        language = language_of(request.headers, self._languages)
+        try:
+            tags = await self._tags(request, language, address)
+            key = (language.tag, tags)
+            if (file := self._kept.pop(key, None)) is None:
+                self._limits.work.spend(address, prices.NEW_PAGE)
+                file = index.with_preview(*key)
+        except RefusalError:
+            return index.respond(request.headers)
+        self._kept[key] = file
+        if len(self._kept) > PAGES_KEPT:
+            del self._kept[next(iter(self._kept))]
+        return respond_in_language(file, request.headers)
+
+    async def _tags(self, request: HttpRequest, language: Language, address: str) -> str:
+        if shared := self._sharing.read(request.query):
+            self._limits.work.spend(address, prices.PREVIEW)
+            language = self._languages.find(shared.language) if shared.language else language
+            preview = await self._look_up(shared, language)
+        else:
+            preview = self._previews.of_lobby(language)
+        page = self._sharing.sharer(reached_at(request.headers), None).page
+        return preview.as_tags(page, self._previews.site(language))
+
+    async def _look_up(self, shared: Shared, language: Language) -> Preview:
+        try:
+            async with asyncio.timeout(LOOKUP_SECONDS):
+                return await self._previews.of(shared, language)
+        except TimeoutError:
+            pass
+        except Exception:
+            log.exception("a preview failed")
+        return self._previews.of_lobby(language)
