@@ -81,3 +81,13 @@ async def test_a_start_that_is_lost_is_reported(lobby, visit, buttons):
     ann.network.lose_sockets()
     await ann.press(buttons[-1])
     await ann.sees("could start. Try again")
+
+
+def test_these_screens_styles_and_a_partys_leave_each_other_alone():
+    """Once loaded, a sheet stays for every screen."""
+
+    def classes(*sheets):
+        css = "".join((PAGE / f"styles/{sheet}.css").read_text() for sheet in sheets)
+        return set(re.findall(r"^\.([\w-]+)(?: \{|,)$", css, re.MULTILINE))
+
+    assert classes("solo", "hands") & classes("party", "contest", "boards", "big") == set()

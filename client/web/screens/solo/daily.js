@@ -56,7 +56,7 @@ function shareButtons(day, { score, marks }, rounds) {
 /** @param {Daily} daily @param {DailyResult} result */
 const findings = ({ streak }, { rule, place, players }) => [
   h(
-    "div.rule",
+    "div.bot-rule",
     h("strong", say("daily.rule")),
     rule.map((sentence) => h("p", served(sentence.text, sentence))),
   ),

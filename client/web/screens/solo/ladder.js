@@ -42,7 +42,7 @@ const rungRow = (rung, number, isNext) =>
   h(
     "li.rung",
     { key: rung.bot, class: isNext ? "next" : rung.passed && "passed" },
-    h("b.step", { "aria-hidden": true }, rung.passed ? icon("tick") : number),
+    h("b.rung-number", { "aria-hidden": true }, rung.passed ? icon("tick") : number),
     face(rung.bot, rung.passed ? "mood.gloomy" : null),
     h(
       "div.row-text",
