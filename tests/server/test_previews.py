@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from support.crawler import read_preview
-from support.players import play_hand, play_round, start_fight
+from support.players import play_hand, play_round, start_fight, throw_rocks
 from support.virtual import ELSEWHERE
 from throwdown.server.links import Links
 from throwdown.server.net import front_page
@@ -133,6 +133,25 @@ async def test_a_hands_preview_is_the_same_whatever_its_moves_and_ends_with_it(l
     assert [hand["link"] for hand in listed] == links[::-1]
     await play_hand(bob, links[0].rpartition("/")[2], "rock")
     assert await crawl(lobby, links[0]) == await crawl(lobby, "")
+
+
+async def test_a_dailys_preview_has_its_marks_and_nothing_else_of_the_try(lobby):
+    ann = await lobby.join("Ann")
+    await ann.send("play_daily")
+    await throw_rocks(ann, fight := (await ann.expect("fight_joined"))["fight"], 30)
+    await ann.expect("fight_ended")
+    daily = (await lobby.get("/api/daily", {"Throwdown-Token": ann.token})).json
+    result = daily["latest"]["result"]
+    squares = "".join({"w": "🟩", "l": "🟥", "t": "⬜"}[mark] for mark in result["marks"])
+    assert fight not in result["link"]
+    for link in (result["link"], await replay_link(lobby, fight)):
+        preview = await crawl(lobby, link)
+        assert preview["og:title"] == f"Ann won {result['score']} of 30 against the daily bot"
+        assert preview["og:description"].split(" · ") == [
+            daily["day"],
+            squares,
+            "One secret rule, one try a day. Can you crack it?",
+        ]
 
 
 async def test_a_replay_tells_only_what_happened(lobby):
