@@ -8,6 +8,7 @@ import { dismissReports } from "./state/notices.js";
 import { readRoute } from "./state/route.js";
 import { comeBack, follow, startSession } from "./state/session.js";
 import { pressKey } from "./state/throwing.js";
+import { renewLanguageChoice } from "./widgets/language.js";
 import { wake } from "./wire/connection.js";
 import { loadWords } from "./words/words.js";
 
@@ -29,6 +30,7 @@ document.addEventListener("visibilitychange", () => {
 });
 
 history.scrollRestoration = "manual";
+renewLanguageChoice();
 readRoute();
 startSession();
 drawWith(() => {

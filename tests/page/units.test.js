@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
 import { sha256 } from "../../client/web/state/sha256.js";
-import { inFormat, loadWords, say, served } from "../../client/web/words/words.js";
+import { listText, percent } from "../../client/web/words/figures.js";
+import { inFormat, loadWords, say, served, switchWords } from "../../client/web/words/words.js";
 
 async function withWords(words) {
   globalThis.fetch = async () => Response.json(words);
@@ -37,4 +38,21 @@ test("a sentence of the server's is the catalogue's only where it has that key",
   for (const key of ["refusal.new", "constructor", null]) {
     assert.equal(served("Taken.", { key, args }), "Taken.");
   }
+});
+
+test("moves and deleted players are said in the catalogue's words", async () => {
+  const words = { "thrown.rock": "Stein", "player.deleted": "Weg", both: "{move1} {name}" };
+  await withWords(words);
+  assert.equal(served("", { key: "both", args: { move1: "rock", name: "rock" } }), "Stein rock");
+  const name = { name: "Deleted player", id: null, bot: false };
+  assert.equal(say("both", { move1: "", name }), " \u2068Weg\u2069");
+});
+
+test("a switch changes words and figures together, or nothing if it fails", async () => {
+  globalThis.fetch = async () => Response.json({ rounds: "{count} Runden" });
+  await switchWords("de");
+  globalThis.fetch = async () => Response.json({}, { status: 404 });
+  await assert.rejects(switchWords("ja"));
+  const said = [say("rounds", { count: 12345 }), percent(1, 2), listText([1, 2, 3])];
+  assert.deepEqual(said, ["12.345 Runden", "50\u00a0%", "1, 2 und 3"]);
 });

@@ -3,7 +3,7 @@
 import { deadlineIn, isAhead } from "../device/redraw.js";
 import { stored } from "../device/storage.js";
 import { connect, disconnect, isWanted, retryLater, send } from "../wire/connection.js";
-import { say } from "../words/words.js";
+import { language, say } from "../words/words.js";
 import { refreshAnswers, whyFailed } from "./answers.js";
 import { ask } from "./asking.js";
 import { notify, report } from "./notices.js";
@@ -59,7 +59,7 @@ export function hello() {
   if (state.bigScreen) return send({ type: "watch_party", party: state.bigScreen.code, ...entry });
   state.away = document.hidden;
   account.offered = account.carried ?? stored.get("token");
-  return send({ type: "hello", token: account.offered, away: state.away, ...entry });
+  return send({ type: "hello", token: account.offered, away: state.away, language, ...entry });
 }
 
 /** Two tabs opened at once each make a player. The first to be stored wins. */

@@ -2,7 +2,7 @@
 
 import { h, View } from "../device/dom.js";
 import { clockText } from "../words/figures.js";
-import { pieces, say } from "../words/words.js";
+import { nameOf, pieces, say } from "../words/words.js";
 import { titleOf } from "./face.js";
 
 /** @import {Child, Props} from "../device/dom.js" */
@@ -30,7 +30,7 @@ export const button = (look, onclick, ...label) =>
   h(`button.button.${look}`, { type: "button", onclick }, ...label);
 
 /** @param {{name: string}} who */
-export const name = (who) => h("bdi.name", { translate: "no" }, who.name);
+export const name = (who) => h("bdi.name", { translate: "no" }, nameOf(who));
 
 /**
  * A sentence whose arguments may be views. A person is drawn as their name.
@@ -56,7 +56,7 @@ export const botLabel = (bot) =>
 export function avatar(who) {
   const letters = [...who.name];
   const hue = letters.reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 360, 7);
-  const face = who.bot ? icon("bot") : who.name.match(FIRST_SIGN)?.[0].toUpperCase();
+  const face = who.bot ? icon("bot") : nameOf(who).match(FIRST_SIGN)?.[0].toUpperCase();
   return h(
     "span.avatar",
     { class: who.bot && "bot", "--hue": hue, "aria-hidden": true, translate: "no" },

@@ -101,8 +101,12 @@ export const inFormat = (stem, format, args = /** @type {Given} */ ({})) =>
     ? [`${stem}.first_to`, { ...args, count: format.first_to }]
     : [`${stem}.rounds`, { ...args, count: format.rounds }];
 
+/** @param {{name: string, id?: string | null, bot?: boolean}} who @returns {string} */
+export const nameOf = ({ name, id, bot }) =>
+  id === null && bot === false ? say("player.deleted") : name;
+
 /** For plain text: keeps a right-to-left name from reordering its sentence. @param {{name: string}} who */
-export const isolated = ({ name }) => `\u2068${name}\u2069`;
+export const isolated = (who) => `\u2068${nameOf(who)}\u2069`;
 
 /** @param {string} text */
 export const capital = (text) => text.replace(/^./u, (first) => first.toLocaleUpperCase(language));

@@ -5,6 +5,7 @@ import { isMuted, toggleMuted, unlockSound } from "../../device/sound.js";
 import { isAnswerSlow } from "../../state/asking.js";
 import { state } from "../../state/state.js";
 import { calls, toasts } from "../../widgets/banners.js";
+import { languageSwitch } from "../../widgets/language.js";
 import { icon, navLink, token } from "../../widgets/parts.js";
 import { say } from "../../words/words.js";
 
@@ -35,6 +36,7 @@ export function frame({ body, hasCalls, look }, place) {
     ),
     !hasCalls && calls(),
     h("main", { key: place, tabindex: -1 }, body),
+    languageSwitch(),
     !hasCalls && toasts(),
     isAnswerSlow() && h("p.sending", { role: "status" }, say("line.sending")),
   ];

@@ -17,7 +17,7 @@ import {
 import { plot } from "../../widgets/plot.js";
 import { ownTabs } from "../../widgets/tabs.js";
 import { dayText, scoreText } from "../../words/figures.js";
-import { inFormat, isolated, say } from "../../words/words.js";
+import { inFormat, isolated, nameOf, say } from "../../words/words.js";
 
 /** @import {Answer} from "../../wire/api.js" */
 /** @import {PastFight, PastFights, Profile} from "../../wire/routes.js" */
@@ -29,7 +29,7 @@ const MOST_RATINGS = 200;
 function fightRow({ fight, at, opponent, format, score, outcome, reason }) {
   const link = {
     href: `#/fight/${fight}`,
-    "aria-label": say("profile.replay", { name: opponent.name }),
+    "aria-label": say("profile.replay", { name: nameOf(opponent) }),
   };
   return h(
     "li",

@@ -58,7 +58,9 @@ function verdict({ rounds, habits, bots, nemesis }) {
 function movesPanel({ moves }) {
   const bars = MOVES.map((move) => {
     const share = percent(moves[move], total(moves));
-    const bar = h(`span.bar.${move}`, { "--share": share });
+    const bar = h(`span.bar.${move}`, {
+      "--share": `${(100 * moves[move]) / (total(moves) || 1)}%`,
+    });
     return h("li", token(move), h("span", say(`move.${move}`)), bar, h("strong", share));
   });
   return panel(say("tells.moves"), h("ul.bars", bars));
