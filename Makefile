@@ -19,6 +19,7 @@ check: .venv/dev.stamp node_modules/.stamp bench/server/node_modules/.stamp
 	$(BIN)/lint-imports
 	$(BIN)/python tools/generate.py --check
 	$(BIN)/python tools/check_page.py
+	$(BIN)/python tools/check_languages.py
 	npm run --silent check
 
 generate: .venv/dev.stamp

@@ -46,10 +46,17 @@ def vocabulary(tag):
 @pytest.mark.parametrize("locale", LOCALES)
 async def test_a_fight_and_a_party_have_no_english(lobby, relay, device, join, locale):
     language = Languages().find(LOCALES[locale])
-    say, ann, bob = language.say, await device(locale=locale), await join("Bob")
+    ann = await device(locale=locale, viewport={"width": 320, "height": 480})
+    say, bob = language.say, await join("Bob")
     page, requested = ann.page, []
+
+    async def press(*keys):
+        """Without waiting out the guard against taps on what has just appeared."""
+        for key in keys:
+            await ann.button(say(key)).dispatch_event("click")
+
     page.on("request", lambda request: requested.append(request.url))
-    await page.add_init_script(NOTE_TEXT)
+    await page.add_init_script(f"delete window.AudioContext; {NOTE_TEXT}")
     await page.goto(relay.url)
     name = page.get_by_label(say("account.name"))
     await expect(name).not_to_be_empty()
@@ -62,22 +69,25 @@ async def test_a_fight_and_a_party_have_no_english(lobby, relay, device, join, l
     await name.press("Enter")
     await ann.sees(say("refusal.name_taken", name="Bob"))
     await name.fill("")
+    await name.press("Enter")
     await page.get_by_label(say("picker.unit.first_to"), exact=True).fill("1")
+    await page.keyboard.press("Tab")
     await page.evaluate(PLAY_ON_SIGHT, 1)
-    await ann.press(say("lobby.play"), say("button.play_now"))
+    await press("lobby.play", "button.play_now")
     await expect(ann.button(say("result.rematch"))).to_be_visible()
     await expect(page.locator(".reason")).not_to_be_empty()
     await page.evaluate("location.hash = '#/tells'")
     await expect(page.locator(".bar").first).to_have_css("background-image", re.compile("gradient"))
     await page.evaluate("location.hash = '#/'")
 
-    await ann.press(say("lobby.party"))
+    await press("lobby.party")
     link = await page.get_by_label(say("share.link")).input_value()
     await bob.send("join_party", party=link.rsplit("/", 1)[1])
     await ann.sees(say("member.title", online=2, size=2))
     await page.get_by_label(say("option.first_to")).fill("1")
     await page.get_by_label(say("option.pause")).fill("0")
-    await ann.press(say("start.go"))
+    await page.keyboard.press("Tab")
+    await press("start.go")
     await play_out(bob)
     await ann.sees(say("placing.final"))
 
