@@ -38,6 +38,8 @@ class Bot(ABC):
     reason: Sentence
     # How many rounds it learns before it lets the event loop run: at most a millisecond's worth.
     rounds_at_a_stretch: ClassVar[int] = 100
+    # Whether a move can take as long as that.
+    is_costly: ClassVar[bool] = False
 
     def __init__(self, dice: Random, past: Sequence[Exchange] = ()) -> None:
         self._dice = dice

@@ -26,6 +26,7 @@ class Lstm(Bot):
     """
 
     rounds_at_a_stretch = _ROUNDS_A_LESSON
+    is_costly = True
 
     def __init__(self, dice: Random, past: Sequence[Exchange] = ()) -> None:
         super().__init__(dice, past)

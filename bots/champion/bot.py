@@ -40,6 +40,7 @@ class Bet(NamedTuple):
 
 class Champion(Bot):
     rounds_at_a_stretch = 3
+    is_costly = True
 
     def __init__(
         self, dice: Random, past: Sequence[Exchange] = (), weights: Mapping[str, Reals] = WEIGHTS

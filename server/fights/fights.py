@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from random import Random, SystemRandom
 from typing import NamedTuple
 
@@ -89,6 +90,7 @@ class Fights:
         self._starting: dict[str, asyncio.Event] = {}
         # A bot pauses often as it catches up, but a crowd of them in one tick would still add up.
         self._catching_up = Turns(each=2, in_all=3)
+        self._costly_moves = Turns()
 
     def __len__(self) -> int:
         return len(self._live)
@@ -326,8 +328,8 @@ class Fights:
             bot.forget()
         past = await self._store.fights.past_for_bots(player) if bot.remembers else []
         history = history_for(1, fight.game.rounds.moves)
-        async with self._catching_up.take(self._online.address_of(player)):
-            await bot.sit_down(past, history)
+        async with self._catching_up.take(address := self._online.address_of(player)):
+            await bot.sit_down(past, history, partial(self._costly_moves.take, address))
 
     async def _seat_stand_in_again(self, fight: LiveFight) -> bool:
         """After a restart it costs nothing until the person is back. False if they never are."""

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 
 from ...bots import moods
 from ...bots.base import Bot
@@ -13,6 +14,8 @@ from ...game.rules import Exchange, Move, Seat
 from ...game.sentences import Sentence
 from ...game.transcript import FighterInfo
 from ..errors import RefusalError
+
+Turn = Callable[[], AbstractAsyncContextManager[None]]
 
 
 class PlayerSeat:
@@ -77,6 +80,7 @@ class BotSeat:
     """A built-in bot in seat 1. It keeps each reason to itself until that round is revealed."""
 
     _bot: Bot
+    _turn: Turn
 
     def __init__(
         self, name: str, seed: int | None, daily_rule: Rule | None, *, remembers: bool
@@ -88,7 +92,11 @@ class BotSeat:
         self._reason: Sentence | None = None
         self._scores = deque[float](maxlen=moods.ROUNDS_FELT)
 
-    async def sit_down(self, past: Sequence[Exchange], history: Sequence[Exchange]) -> None:
+    async def sit_down(
+        self, past: Sequence[Exchange], history: Sequence[Exchange], turn: Turn
+    ) -> None:
+        """A costly bot takes a `turn` for each move, and keeps it for a tick of the loop."""
+        self._turn = turn
         self._bot = self._build(past if self.remembers else ())
         await self._bot.catch_up(history)
 
@@ -100,7 +108,12 @@ class BotSeat:
 
     async def choose_move(self, history: Sequence[Exchange]) -> Move:
         bot = self._bot
-        move = await bot.choose_move(history)
+        if bot.is_costly:
+            async with self._turn():
+                move = await bot.choose_move(history)
+                await asyncio.sleep(0)
+        else:
+            move = await bot.choose_move(history)
         self._reason = bot.reason
         return move
 

@@ -18,6 +18,8 @@ from throwdown.game.protocol.requests import Request
 from throwdown.server.sessions.prices import ROUTES
 
 PEST = Path(__file__).with_name("pest.py")
+# Over minutes, shorter fights would run into the limit on fights against bots.
+FIGHT_LENGTH = sized(20, 60)
 TYPES = [kind.__dataclass_fields__["type"].default for kind in get_args(Request)]
 ABOUT_A_PARTY = [
     *("join_party", "leave_party", "watch_party", "take_over", "close_party"),
@@ -110,7 +112,7 @@ async def test_no_request_or_route_that_one_address_repeats_stops_a_fight(server
     server.stop()
 
     server.start("--trusted-proxies", "127.0.0.1", "--round-clock", str(sized(10, 3)))
-    async with Crowd(server, 10, rounds=20, think=0.05).playing() as crowd:
+    async with Crowd(server, 10, rounds=FIGHT_LENGTH, think=0.05).playing() as crowd:
         quiet, p99s = await p99_during(crowd, sized(0, 10)), {}
         for number, (name, plan) in enumerate(costliest(fight, ann, party, contest, replay), 1):
             p99s[name] = await p99_beside_pest(crowd, server, f"192.0.2.{number}", name, plan)
@@ -122,7 +124,7 @@ async def test_no_request_or_route_that_one_address_repeats_stops_a_fight(server
 
 async def test_nor_does_playing_the_costliest_bots_flat_out(server):
     server.start("--trusted-proxies", "127.0.0.1", "--round-clock", str(sized(10, 3)))
-    async with Crowd(server, 10, rounds=20, think=0.05).playing() as crowd:
+    async with Crowd(server, 10, rounds=FIGHT_LENGTH, think=0.05).playing() as crowd:
         quiet, p99s = await p99_during(crowd, sized(0, 10)), []
         for number, bot in enumerate(("lstm", "champion"), 1):
             plan = {"first": [{"type": "hello"}, {"type": "challenge", "bot": bot, "rounds": 1000}]}
