@@ -116,14 +116,7 @@ def _index_in(language: Language, markup: str, names: dict[str, str], title: str
     root = f'<html lang="{language.tag}" data-languages="{offered}"'
     if title:
         root += f' data-title="{html.escape(title)}"'
-    markup = _WORDS.sub(said, markup).replace('<html lang="en"', root, 1)
-    # An iPhone takes these, and not the manifest's.
-    name = html.escape(title or language.say("app.name"))
-    app = (
-        f'<meta name="apple-mobile-web-app-title" content="{name}">\n'
-        '<link rel="apple-touch-icon" href="icons/apple-touch.png">\n'
-    )
-    return markup.replace("</head>", f"{app}</head>", 1)
+    return _WORDS.sub(said, markup).replace('<html lang="en"', root, 1)
 
 
 def _manifest_in(language: Language, manifest: bytes, title: str | None) -> str:

@@ -1,6 +1,7 @@
 """The page as an app."""
 
 import pytest
+from playwright.async_api import expect
 
 from browser.conftest import CHROMIUM_FLAGS
 from support.programs import require_program
@@ -31,6 +32,8 @@ async def test_chromium_would_install_a_private_lobby_under_its_title(chromium, 
 
         assert await obstacles("healthz")
         assert await obstacles("?i=stale#/invite/0000000000") == []
+        await expect(page.get_by_label("Password")).to_be_visible()
+        assert (await page.title()).endswith("Club de Piedra")
         app = (await devtools.send("Page.getAppManifest"))["manifest"]
         assert (app["name"], app["startUrl"]) == ("Club de Piedra", server.url)
         icons = (await (await page.request.get(f"{server.url}app.webmanifest")).json())["icons"]

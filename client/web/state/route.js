@@ -32,7 +32,8 @@ export function readRoute() {
     Object.assign(state.visit, { pagesShown, scrolled, answers });
     refreshAnswers();
   }
-  history.replaceState({ visit: state.visit.id }, "");
+  // The query was for a crawler. Left in the address, it would preview the wrong thing.
+  history.replaceState({ visit: state.visit.id }, "", location.pathname + location.hash);
   redraw();
 }
 

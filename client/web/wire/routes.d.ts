@@ -75,6 +75,7 @@ export type Hands = { left: Hand[]; waiting: Hand[]; played: (PastFight & { figh
 export type DailyResult = {
   score: number;
   marks: string;
+  link: string;
   place: number;
   players: number;
   rule: (Sentence & { text: string })[];

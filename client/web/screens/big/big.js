@@ -23,7 +23,7 @@ const SHORT_NAME = 14;
 const CONFETTI = 36;
 
 /** What to type, for whoever can't scan. @param {Party} party */
-const addressOf = ({ link }) => link.replace(/^https?:\/\/|\/?#.*/g, "");
+const addressOf = ({ link }) => link.replace(/^https?:\/\/|\/?[?#].*/g, "");
 
 /** @param {PartyState} shown */
 function arrivals({ members, size, contest }) {

@@ -2,7 +2,7 @@
 
 import { h } from "../../device/dom.js";
 import { saveJson } from "../../device/sharing.js";
-import { fetchAnswer, whyFailed } from "../../state/answers.js";
+import { fetchAnswer, load, whyFailed } from "../../state/answers.js";
 import { scoreOf, summaryOf } from "../../state/commentary.js";
 import { notify } from "../../state/notices.js";
 import { state } from "../../state/state.js";
@@ -58,7 +58,9 @@ async function download({ id }) {
 
 /** @param {Fight} fight */
 export function recordPanel(fight) {
-  const link = `${state.account.link}#/fight/${fight.id}`;
+  // Fetched ahead, since Safari lets only a click itself copy.
+  const { data } = load(`fights/${fight.id}/link`, { changes: false });
+  const link = data?.link ?? `${state.account.link}#/fight/${fight.id}`;
   const blank = fight.ending ? "record.empty" : "record.coming";
   return panel(
     say("record.title"),

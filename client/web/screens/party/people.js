@@ -21,7 +21,7 @@ const MEMBERS_A_PAGE = 40;
 
 /** @param {Party} party @param {PartyState} shown */
 export function invitePanel({ code, link, isHosted }, { locked }) {
-  const screenLink = link.replace("#/party/", "#/screen/");
+  const screenLink = link.replace(/(\?.*)?#\/party\//, "#/screen/");
   return panel(
     say("share.title"),
     localOnlyWarning(),

@@ -6,7 +6,6 @@ import { canShare, copy, share } from "../../device/sharing.js";
 import { summaryOf } from "../../state/commentary.js";
 import { notify } from "../../state/notices.js";
 import { loadDaily, playDaily, todaysResult } from "../../state/solo.js";
-import { state } from "../../state/state.js";
 import { face } from "../../widgets/face.js";
 import { failureHint, lobbyLink, pendingScreen } from "../../widgets/message.js";
 import { button, hint, icon, panel, token } from "../../widgets/parts.js";
@@ -41,12 +40,11 @@ function markRow(marks, rounds) {
 }
 
 /** @param {string} day @param {DailyResult} result @param {number} rounds */
-function shareButtons(day, { score, marks }, rounds) {
+function shareButtons(day, { score, marks, link }, rounds) {
   const squares = [...marks].map((mark) => SQUARES[mark]).join("");
   const line = say("daily.line", { date: dateText(day), score, rounds, squares });
   const copyLine = async () =>
     notify((await copy(line)) ? say("daily.copied") : say("daily.not_copied", { line }));
-  const link = `${state.account.link}#/daily`;
   return [
     canShare() && button("primary", () => share(line, link), icon("share"), say("link.share")),
     button(canShare() ? "plain" : "primary", copyLine, say("daily.copy")),
