@@ -29,6 +29,7 @@ def connect(
     ] = False,
     first_to: shared.FirstTo = None,
     rounds: shared.Rounds = None,
+    casual: shared.Casual = False,
     fights: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Leave after N fights. A contest is one.")
     ] = None,
@@ -62,7 +63,7 @@ def connect(
     from ..bots.arena.entries import enter_one
     from ..bots.arena.processes.fighter import BotProcess, bots_in
     from ..bots.arena.processes.launchers import Launcher, new_launcher
-    from ..client import ClientError
+    from ..client import ClientError, RefusedError
     from ..client.address import parse_address
     from ..client.bot_runner import BotRunner
     from ..client.identity import TokenFile
@@ -71,14 +72,14 @@ def connect(
     stop = StopSignals()
 
     async def run(launcher: Launcher) -> None:
-        address = replace(parse_address(url), fight=None)
+        address = replace(parse_address(url), fight=None, daily=False)
         format_ = shared.chosen_format(first_to, rounds)
         opening = shared.chosen_opening(
-            address, format_, {"bot": bot, "player": challenge, "open": anyone}
+            address, format_, {"bot": bot, "player": challenge, "open": anyone}, casual=casual
         )
         one_fight = opening is not None and opening.kind != "party"
-        if (first_to or rounds) and not one_fight:
-            fail("--first-to and --rounds need --bot, --challenge or --anyone.", 2)
+        if (first_to or rounds or casual) and not one_fight:
+            fail("--first-to, --rounds and --casual need --bot, --challenge or --anyone.", 2)
         limits, given = chosen_limits(move_clock, memory), enter_one(file)
         entrant, *others = bots = await bots_in(given, launcher, limits)
         if others:
@@ -91,7 +92,13 @@ def connect(
         bot_name = entrant.name if name is None else name
         saved = TokenFile.of(address.server, bot_name)
         login = Login(password, token and token.strip(), bot_name, bot=True)
-        login = await sign_in(address.url, login, saved, shared.warn)
+        try:
+            login = await sign_in(address.url, login, saved, shared.warn)
+        except RefusedError as error:
+            if error.code != "bad_name" or name is not None:
+                raise
+            login = await sign_in(address.url, replace(login, name=None), saved, shared.warn)
+            shared.warn(f"The lobby refused the bot's own name, and made one up. {error}")
         async with login.client(address.url) as client:
             runner = BotRunner(client, seat, opening, shared.say)
             stop.cancel_this_task()

@@ -39,6 +39,7 @@ def play(
     ] = None,
     first_to: shared.FirstTo = None,
     rounds: shared.Rounds = None,
+    casual: shared.Casual = False,
     plain: Annotated[
         bool,
         typer.Option(
@@ -110,14 +111,14 @@ def play(
                 fail("--ahead and --withdraw need a lobby's URL.", 2)
             asyncio.run(run_errand(address, login, hand_errand(address, ahead, withdraw=withdraw)))
             return
-        opening = shared.chosen_opening(address, format_, asked)
+        opening = shared.chosen_opening(address, format_, asked, casual=casual)
         if show and opening:
             fail("--show plays no fight, so it takes no opponent.", 2)
         plain = plain or not has_terminal()
         asyncio.run(
             show_report(address, login, show)
             if show
-            else play_at(address, login, format_, opening, plain=plain)
+            else play_at(address, login, format_, opening, casual=casual, plain=plain)
         )
     except (ClientError, StartupError) as error:
         fail(shared.explain(error, password))

@@ -31,6 +31,9 @@ Bot = Annotated[
 Challenge = Annotated[
     str | None, typer.Option(metavar="PLAYER", help="Challenge this player, who must be online.")
 ]
+Casual = Annotated[
+    bool, typer.Option("--casual", help="Make your challenges casual: they change no rating.")
+]
 FirstTo = Annotated[
     int | None,
     typer.Option(min=1, max=50, metavar="N", help="Fight to N wins. The default is 3."),
@@ -49,15 +52,22 @@ def chosen_format(first_to: int | None, rounds: int | None) -> "Format":
 
 
 def chosen_opening(
-    address: "Address | None", format_: "Format", asked: dict["Kind", str | bool | None]
+    address: "Address | None",
+    format_: "Format",
+    asked: dict["Kind", str | bool | None],
+    *,
+    casual: bool,
 ) -> "Opening | None":
     """The one fight or party that the options, or the link, ask for."""
     from ..client.opening import Opening
 
     if address:
         asked = {**asked, "accept": address.invite, "watch": address.fight, "party": address.party}
+        asked["daily"] = asked.get("daily") or address.daily
+    if casual and asked.get("accept"):
+        fail("--casual is for your own challenges. An invite is as its sender made it.", 2)
     openings = [
-        Opening(kind, format_, target if isinstance(target, str) else "")
+        Opening(kind, format_, target if isinstance(target, str) else "", casual)
         for kind, target in asked.items()
         if target not in (None, False)
     ]

@@ -1,7 +1,6 @@
 """What `throwdown play` does about hands, the daily bot and the ladder outside a fight."""
 
-import contextlib
-from collections.abc import Awaitable, Callable, Generator, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from ..client import Client, Disconnected, RefusedError, UnreachableError, messages, wording
@@ -15,28 +14,14 @@ from .player_options import say
 
 NEXT_RUNG = "next"
 
-_TOO_OLD = "This lobby is too old for hands, the daily bot and the ladder. Its host can update it."
-
-
-@contextlib.contextmanager
-def needing_a_recent_lobby() -> Generator[None]:
-    try:
-        yield
-    except RefusedError as error:
-        if error.code != "not_found":
-            raise
-        raise RefusedError(error.code, _TOO_OLD) from error
-
 
 async def settle_opening(opening: Opening, client: Client) -> Opening:
     """Names the next rung, and turns a daily try that is over into a look at it."""
-    with needing_a_recent_lobby():
-        if opening.kind == "daily" and (done := (await client.daily()).finished):
-            return replace(opening, kind="watch", target=done.fight)
-        if opening.kind == "rung":
-            ladder = await client.ladder()
-            if opening.target.strip().lower() == NEXT_RUNG:
-                return replace(opening, target=ladder.next or ladder.rungs[-1].bot)
+    if opening.kind == "daily" and (done := (await client.daily()).finished):
+        return replace(opening, kind="watch", target=done.fight)
+    if opening.kind == "rung" and opening.target.strip().lower() == NEXT_RUNG:
+        ladder = await client.ladder()
+        return replace(opening, target=ladder.next or ladder.rungs[-1].bot)
     return opening
 
 
@@ -78,9 +63,7 @@ async def _leave_hand(client: Client, moves: Sequence[Move], back: str | None) -
 
 
 async def _withdraw_hand(client: Client, code: str) -> None:
-    with needing_a_recent_lobby():
-        hands = await client.hands()
-    code = code.upper()
+    hands, code = await client.hands(), code.upper()
     if own := any(hand.challenge == code for hand in hands.left):
         await client.cancel(code)
     elif any(hand.challenge == code for hand in hands.waiting):
@@ -95,9 +78,8 @@ async def _withdraw_hand(client: Client, code: str) -> None:
 
 
 def _checked(event: object, *requests: str) -> object:
-    if isinstance(event, messages.Error) and event.request in (*requests, None):
-        unknown = event.request is None and event.code == "bad_message"
-        raise RefusedError(event.code, _TOO_OLD if unknown else event.message)
+    if isinstance(event, messages.Error) and event.request in requests:
+        raise RefusedError(event.code, event.message)
     if isinstance(event, Disconnected):
         raise UnreachableError("The connection was lost. See --show hands before you try again.")
     return event

@@ -20,7 +20,7 @@ from ..client.terminal.solo_reports import SoloReportName, read_solo_report
 from ..client.terminal.solo_wording import TRY_KEPT
 from ..game.scoring import Format
 from .player_options import say, warn
-from .solo import needing_a_recent_lobby, settle_opening
+from .solo import settle_opening
 
 
 def has_terminal() -> bool:
@@ -29,11 +29,17 @@ def has_terminal() -> bool:
 
 
 async def play_at(
-    address: Address | None, login: Login, format_: Format, opening: Opening | None, *, plain: bool
+    address: Address | None,
+    login: Login,
+    format_: Format,
+    opening: Opening | None,
+    *,
+    casual: bool,
+    plain: bool,
 ) -> None:
     """With no address, plays offline."""
     if plain:
-        await _play_plainly(address, login, format_, opening)
+        await _play_plainly(address, login, opening or _by_default(address, format_, casual))
         return
     from ..client.terminal.endings import run_to_the_end
     from ..client.terminal.full_screen import FullScreenGame
@@ -48,6 +54,7 @@ async def play_at(
                 state = GameState(
                     client, api, address and address.url, await fetch_bots(api), format_
                 )
+                state.casual = casual
                 opening = opening and await settle_opening(opening, client)
                 game = FullScreenGame(state, opening, notes)
                 await run_to_the_end(game)
@@ -58,7 +65,7 @@ async def play_at(
             if not state.next_token:
                 _say_goodbye(client, online=bool(address))
                 return
-            notes, format_, opening = [], state.format, None
+            notes, format_, casual, opening = [], state.format, state.casual, None
             try:
                 login = await _sign_in_at(
                     lobby, replace(login, token=state.next_token), notes.append
@@ -74,8 +81,7 @@ async def show_report(
         if name in ("ranks", "record", "tells"):
             lines = await read_report(name, api, client.player)
         else:
-            with needing_a_recent_lobby():
-                lines = await read_solo_report(name, client, api)
+            lines = await read_solo_report(name, client, api)
         for line in lines:
             say(line.text)
 
@@ -87,15 +93,16 @@ async def run_errand(
         await errand(client)
 
 
-async def _play_plainly(
-    address: Address | None, login: Login, format_: Format, opening: Opening | None
-) -> None:
-    if not opening and not address:
-        from ..bots.registry import FALLBACK
+def _by_default(address: Address | None, format_: Format, casual: bool) -> Opening:
+    if address:
+        return Opening("open", format_, casual=casual)
+    from ..bots.registry import FALLBACK
 
-        opening = Opening("bot", format_, FALLBACK)
+    return Opening("bot", format_, FALLBACK)
+
+
+async def _play_plainly(address: Address | None, login: Login, asked: Opening) -> None:
     async with _connected(address, login) as (client, api):
-        asked = opening or Opening("open", format_)
         opening = await settle_opening(asked, client)
         if asked.kind == "daily" and opening.kind == "watch":
             for line in await read_solo_report("daily", client, api):

@@ -13,12 +13,13 @@ _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
 _LOCAL_SUFFIXES = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal", ".test")
 _ROUTE = re.compile(r"/(?:ws|index\.html|api/fights/(?P<fight>[^/]+)/?)$")
 _LINK = re.compile(r"/?(?P<kind>invite|fight|carry|party)/(?P<id>[^/?]+)")
+_DAILY = re.compile(r"/?daily\b")
 _HOST_NAME = re.compile(r"[\w.-]+", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """`path` begins and ends with a slash. The last four are what a link may carry."""
+    """`path` begins and ends with a slash. The last five are what a link may carry."""
 
     secure: bool
     host: str
@@ -28,6 +29,7 @@ class Address:
     fight: str | None = None
     token: str | None = field(default=None, repr=False)
     party: str | None = None
+    daily: bool = False
 
     @property
     def url(self) -> str:
@@ -110,7 +112,7 @@ def _parse(text: str) -> Address:
         targets[link["kind"]] = _target_of(link)
     path = quote(path.rstrip("/"), safe="/%:@+,=") + "/"
     carried = map(targets.get, ("invite", "fight", "carry", "party"))
-    return Address(secure, host, port, path, *carried)
+    return Address(secure, host, port, path, *carried, daily=bool(_DAILY.match(parts.fragment)))
 
 
 def _is_nearby(host: str) -> bool:

@@ -127,7 +127,8 @@ class BotRunner:
     def _report(self, event: Event) -> None:
         match event:
             case messages.Welcome():
-                self._say(f"{event.player.name} is in the lobby at {event.link}")
+                title = f" {event.title}" if event.title else ""
+                self._say(f"{event.player.name} is in the lobby{title} at {event.link}")
             case Disconnected():
                 self._say(wording.RECONNECTING)
             case RoundRestarted():

@@ -23,12 +23,13 @@ from .fight_view import FightView
 from .notices import Disconnected, Event, PartyGone, ThrowOverruled
 from .party_calls import PartyCalls
 from .party_view import PartyView, ShowdownView
+from .peace_calls import PeaceCalls
 from .solo_calls import SoloCalls
 from .tracked_fight import FightMessage, TrackedFight
 from .tracked_party import TrackedParty, TrackedShowdown
 
 
-class Client(PartyCalls, SoloCalls):
+class Client(PartyCalls, PeaceCalls, SoloCalls):
     """Use it with `async with`, and read its events with `async for`.
 
     A request returns False if it could not be sent, and none is kept for later. The lobby's answer,
@@ -93,6 +94,11 @@ class Client(PartyCalls, SoloCalls):
         return self._connection.welcome is not None
 
     @property
+    def lobby_is_old(self) -> bool:
+        """Whether it is of version 1.0.0, as of the latest connection."""
+        return self._connection.lobby_is_old
+
+    @property
     def fight(self) -> FightView | None:
         """The player's live fight, or else their last one."""
         return self._fight
@@ -139,9 +145,13 @@ class Client(PartyCalls, SoloCalls):
         invite: bool = False,
         first_to: int | None = None,
         rounds: int | None = None,
+        casual: bool = False,
     ) -> bool:
         """Challenge a player, a built-in bot or the holder of a link. With none, anyone."""
-        return await self._send(requests.IssueChallenge(to, bot, invite or None, first_to, rounds))
+        rated = False if casual and bot is None else None
+        return await self._send(
+            requests.IssueChallenge(to, bot, invite or None, first_to, rounds, rated=rated)
+        )
 
     async def accept(self, challenge: str, *, leave_bot: bool = False) -> bool:
         """`leave_bot` stops a fight against a built-in bot, with no loss, once this one starts."""

@@ -13,6 +13,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from ..game.protocol.messages import PROTOCOL, Delayed, Error, Message, Pong, SignedOut, Welcome
 from ..game.protocol.requests import Hello, Ping, Presence, Request
+from . import old_lobby
 from .address import Address
 from .codec import decode, encode
 from .errors import RefusedError, UnreachableError, unreachable
@@ -67,6 +68,7 @@ class LobbyConnection:
         self.inbox = asyncio.Queue[Message | Disconnected | PingAnswer | Exception]()
         # The one that began the present socket's stay, or None between sockets.
         self.welcome: Welcome | None = None
+        self.lobby_is_old = False
         self._address = address
         self._hello = hello
         self._socket: ClientConnection | None = None
@@ -89,6 +91,9 @@ class LobbyConnection:
 
     async def send(self, request: Request) -> bool:
         if self._socket and self.welcome:
+            if self.lobby_is_old and (refusal := old_lobby.refusal_of(request)):
+                self.inbox.put_nowait(refusal)
+                return True
             with contextlib.suppress(ConnectionClosed):
                 await self._socket.send(encode(request))
                 return True
@@ -189,9 +194,10 @@ class LobbyConnection:
                 # A full lobby says why and hangs up, perhaps before it is greeted.
                 with contextlib.suppress(ConnectionClosed):
                     await socket.send(encode(self._hello))
-                while not (messages := _without_delays(decode(await socket.recv()))):
+                while not (messages := _without_delays(decode(frame := await socket.recv()))):
                     # The lobby is there, and waiting on its database.
                     patience.reschedule(asyncio.get_running_loop().time() + WELCOME_TIMEOUT)
+                self.lobby_is_old = old_lobby.is_old_welcome(frame)
         except TimeoutError as error:
             raise unreachable(url, error) from error
         except ConnectionClosed as error:

@@ -22,6 +22,7 @@ class FightView:
         self.hand = joined.hand
         self.daily = joined.daily
         self.rung = joined.rung
+        self.casual = joined.casual
         self.score = joined.score
         self.history = list(joined.history)
         self.move = joined.move

@@ -23,6 +23,8 @@ RETRY_SECONDS = 2
 
 Kind = Literal["open", "player", "bot", "invite", "accept", "watch", "party", "daily", "rung"]
 _REQUESTS = {"accept": "accept", "watch": "watch", "daily": "play_daily", "rung": "play_rung"}
+# Unlike the other kinds of `busy`, these won't pass by themselves.
+_UNWELCOME = ("refusal.busy.blocked", "refusal.busy.no_strangers")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,7 @@ class Opening:
     kind: Kind
     format: Format
     target: str = ""
+    casual: bool = False
 
     @property
     def wish(self) -> str:
@@ -61,6 +64,7 @@ class Opening:
             to=self.target if self.kind == "player" else None,
             bot=self.target if self.kind == "bot" else None,
             invite=self.kind == "invite",
+            casual=self.casual,
             **asdict(self.format),
         )
 
@@ -75,9 +79,12 @@ class Search:
         self._challenge: str | None = None
         self._sent = False
         self._repeated = False
+        self._retry: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
         """Call whenever the player is free: after a welcome, or after a fight."""
+        if self._retry:
+            self._retry.cancel()
         # Until the pong, the lobby may be repeating challenges from an earlier run.
         self._sent = self._repeated = False
         await self._client.ping()
@@ -101,22 +108,36 @@ class Search:
             case ChallengeHeld() if self._sent and opening.kind == "accept":
                 self._challenge = event.challenge
                 return wording.held(event, self._client.player)
-            case Challenged() if opening.kind == "open" and event.format == opening.format:
+            case Challenged() if opening == Opening("open", event.format, casual=event.casual):
                 await self._client.accept(event.challenge)
             # We cancel our own challenge by sending it again.
             case ChallengeClosed() if event.challenge == self._challenge and (
                 event.reason != "cancelled" or opening.kind == "accept"
             ):
                 raise RefusedError(event.reason, wording.closed(event))
-            case Error(code="busy", request="challenge"):
+            case Error(code="busy", request="challenge") if event.key not in _UNWELCOME:
                 pass  # Some other fight has just begun, and is about to be announced.
             case Error() if event.request == self._request:
                 # After a restart, the player whom we challenged may not be back yet.
                 away = proven and opening.kind == "player" and event.code == "not_found"
                 if not away and event.code not in TRY_LATER:
                     raise RefusedError(event.code, event.message)
-                await asyncio.sleep(RETRY_SECONDS)
-                await self.start()
+                return self._retry_after(event)
             case _:
                 pass
         return None
+
+    def _retry_after(self, refusal: Error) -> str | None:
+        """In a task, since a cool-down can last an hour, and challenges come in meanwhile."""
+        told = refusal.args.get("seconds")
+        seconds = told if isinstance(told, int) and told > RETRY_SECONDS else RETRY_SECONDS
+
+        async def retry() -> None:
+            await asyncio.sleep(seconds)
+            self._retry = None
+            await self.start()
+
+        if self._retry:
+            self._retry.cancel()
+        self._retry = asyncio.create_task(retry())
+        return f"{refusal.message} Waiting until then." if seconds > RETRY_SECONDS else None

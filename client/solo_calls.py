@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from ..game.protocol import solo_requests as requests
 from ..game.protocol.requests import Request
 from ..game.rules import Move
-from .fetch import Api
+from .errors import RefusedError
+from .fetch import Api, Shape
+from .old_lobby import SOLO, TOO_OLD, too_old_for
 from .solo_view import DailyView, HandsView, LadderView
 
 
@@ -32,13 +34,22 @@ class SoloCalls(ABC):
         return await self._send(requests.PlayRung(bot))
 
     async def hands(self) -> HandsView:
-        return await self._api.read("api/hands", HandsView)
+        return await self._read("api/hands", HandsView)
 
     async def daily(self) -> DailyView:
-        return await self._api.read("api/daily", DailyView)
+        return await self._read("api/daily", DailyView)
 
     async def ladder(self) -> LadderView:
-        return await self._api.read("api/ladder", LadderView)
+        return await self._read("api/ladder", LadderView)
+
+    async def _read(self, route: str, shape: type[Shape]) -> Shape:
+        if self.lobby_is_old:
+            raise RefusedError(TOO_OLD, too_old_for(SOLO))
+        return await self._api.read(route, shape)
+
+    @property
+    @abstractmethod
+    def lobby_is_old(self) -> bool: ...
 
     @property
     @abstractmethod

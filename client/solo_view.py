@@ -57,6 +57,7 @@ class DailyResult:
     place: int
     players: int
     rule: list[LobbySentence]
+    link: str
 
 
 @dataclass(frozen=True, slots=True)

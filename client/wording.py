@@ -12,10 +12,11 @@ from ..game.protocol.messages import (
     ListedPlayer,
     PlayerInfo,
     Round,
+    Welcome,
 )
 from ..game.protocol.requests import Emote
 from ..game.rules import Move, Seat, other
-from ..game.scoring import FixedRounds
+from ..game.scoring import FixedRounds, Format
 from .fight_view import FightView
 
 RECONNECTING = "The connection was lost. Reconnecting..."
@@ -48,6 +49,15 @@ def name(who: FighterInfo | PlayerInfo | ListedPlayer) -> str:
     return f"{who.name} (bot)" if who.bot else who.name
 
 
+def terms(format_: Format, casual: bool) -> str:
+    return f"{format_}, casual" if casual else str(format_)
+
+
+def about(welcome: Welcome) -> list[str]:
+    """The host's rules, a line at a time. They are not yet safe to print."""
+    return (welcome.about or "").expandtabs(4).splitlines()
+
+
 def sides(fight: FightView) -> tuple[Seat, Seat]:
     """The player's seat first, or the challenger's for a spectator."""
     near = fight.seat or 0
@@ -65,7 +75,7 @@ def score(fight: FightView) -> str:
 
 def matchup(fight: FightView) -> str:
     near, far = (name(fight.fighters[seat]) for seat in sides(fight))
-    return f"{near} against {far}, {fight.format}."
+    return f"{near} against {far}, {terms(fight.format, fight.casual)}."
 
 
 def is_decided(fight: FightView) -> bool:
@@ -159,12 +169,12 @@ def countdown(seconds: float) -> str:
 def waiting(opened: ChallengeOpened, seconds_left: float) -> str:
     whom = opened.to.name if opened.to else "a friend" if opened.link else "anyone"
     watcher = f" The watcher steps in after {countdown(seconds_left)}." if seconds_left > 0 else ""
-    return f"Waiting for {whom}, {opened.format}.{watcher}"
+    return f"Waiting for {whom}, {terms(opened.format, opened.casual)}.{watcher}"
 
 
 def challenged(challenge: Challenged) -> str:
     wish = "wants a rematch" if challenge.rematch else "challenges you"
-    return f"{name(challenge.by)} {wish}, {challenge.format}."
+    return f"{name(challenge.by)} {wish}, {terms(challenge.format, challenge.casual)}."
 
 
 def held(hold: ChallengeHeld, me: PlayerInfo) -> str:

@@ -1,56 +1,18 @@
 """The ladder and the whole roster, and the lobby's short list that leads to them."""
 
-from abc import abstractmethod
 from functools import partial
-from typing import ClassVar
 
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.widgets import Footer
 
 from ..solo_view import RungView
 from . import solo_wording as words
-from .widgets import Drawing, GameScreen, Menu, MenuItem, styled
+from .list_screen import ListScreen
+from .widgets import GameScreen, Menu, MenuItem, styled
 
 _QUICK_BOT = "watcher"
 
 
-class BotListScreen(GameScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "leave", "Lobby"),
-        Binding("q", "app.quit", "Quit"),
-    ]
-    heading: ClassVar[str]
-
-    @abstractmethod
-    def fill(self, menu: Menu) -> None: ...
-
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
-        yield Menu(self.heading)
-        yield Drawing(self._draw_status, "status")
-        yield Drawing(lambda: styled(self.state.news(), "bold $warning"), "news")
-        yield Footer(compact=True)
-
-    def redraw(self) -> None:
-        super().redraw()
-        for menu in self.query(Menu):
-            self.fill(menu)
-
-    def on_option_list_option_highlighted(self) -> None:
-        self.refresh_drawings()
-
-    def action_leave(self) -> None:
-        if self.is_active:
-            self.dismiss()
-
-    def _draw_status(self) -> Content:
-        choice = self.query_one(Menu).choice
-        return styled(choice.hint if choice else "")
-
-
-class RosterScreen(BotListScreen):
+class RosterScreen(ListScreen):
     heading = "All bots"
 
     def fill(self, menu: Menu) -> None:
@@ -70,7 +32,7 @@ class RosterScreen(BotListScreen):
         menu.border_subtitle = self.state.settings
 
 
-class LadderScreen(BotListScreen):
+class LadderScreen(ListScreen):
     heading = "The ladder"
 
     def fill(self, menu: Menu) -> None:
@@ -94,7 +56,7 @@ def bot_choices(screen: GameScreen) -> list[MenuItem]:
     """The lobby's. A key never changes, so the highlight stays while the answers arrive."""
     state = screen.state
 
-    async def visit(kind: type[BotListScreen]) -> None:
+    async def visit(kind: type[ListScreen]) -> None:
         if screen.is_active:
             screen.game.push_screen(kind(state))
 
@@ -104,7 +66,7 @@ def bot_choices(screen: GameScreen) -> list[MenuItem]:
         hint = f"Fight the {_QUICK_BOT}, {state.format}."
         choices.append(MenuItem("quick", Content("Quick fight"), hint, quick))
     if state.solo.offered:
-        choices.append(_daily_choice(screen))
+        choices.append(daily_choice(screen))
         ladder = state.solo.ladder
         if ladder and (rung := ladder.rung(ladder.next)):
             label = styled(f"Next rung: {rung.bot}")
@@ -120,7 +82,7 @@ def bot_choices(screen: GameScreen) -> list[MenuItem]:
     return [*choices, MenuItem("all", Content("All bots"), hint, partial(visit, RosterScreen))]
 
 
-def _daily_choice(screen: GameScreen) -> MenuItem:
+def daily_choice(screen: GameScreen) -> MenuItem:
     daily, label = screen.state.solo.daily, Content("Today's bot")
     if daily and (done := daily.finished) and done.result:
         label += styled(f"  ✓ {done.result.score}/{daily.rounds}", "$success")

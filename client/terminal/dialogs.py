@@ -17,10 +17,20 @@ class Dialog(ModalScreen[Answer | None]):
     """Gives None if it is closed with no answer."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "answer(None)")]
+    keys: ClassVar[str]
 
     def __init__(self, question: str) -> None:
         super().__init__()
         self._question = question
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Label(styled(self._question))
+            yield from self._body()
+            yield Label(self.keys, classes="keys")
+
+    def _body(self) -> ComposeResult:
+        return ()
 
     def action_answer(self, answer: Answer | None) -> None:
         # A key that was pressed twice arrives again, and would close the screen beneath.
@@ -29,15 +39,14 @@ class Dialog(ModalScreen[Answer | None]):
 
 
 class Ask(Dialog[str]):
+    keys = "Enter confirms. Esc goes back."
+
     def __init__(self, question: str, value: str = "") -> None:
         super().__init__(question)
         self._value = value
 
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
-            yield Label(styled(self._question))
-            yield Input(self._value, max_length=400)
-            yield Label("Enter confirms. Esc goes back.", classes="keys")
+    def _body(self) -> ComposeResult:
+        yield Input(self._value, max_length=400)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.action_answer(event.value.strip() or None)
@@ -48,11 +57,7 @@ class Confirm(Dialog[bool]):
         Binding("y", "answer(True)"),
         Binding("n", "answer(None)"),
     ]
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
-            yield Label(styled(self._question))
-            yield Label("Y for yes, N for no.", classes="keys")
+    keys = "Y for yes, N for no."
 
 
 class ShowLink(Dialog[bool]):
@@ -62,13 +67,11 @@ class ShowLink(Dialog[bool]):
         Binding("c", "answer(True)"),
         Binding("enter", "answer(None)"),
     ]
+    keys = "C copies it. Enter closes."
 
     def __init__(self, about: str, link: str) -> None:
         super().__init__(about)
         self._link = link
 
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
-            yield Label(styled(self._question))
-            yield Label(styled(self._link), classes="link")
-            yield Label("C copies it. Enter closes.", classes="keys")
+    def _body(self) -> ComposeResult:
+        yield Label(styled(self._link), classes="link")

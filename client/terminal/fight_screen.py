@@ -258,7 +258,7 @@ class FightScreen(GameScreen):
 
     def _draw_middle(self) -> Content:
         fight = self.fight
-        lines = [styled(fight.format, "dim"), Content()]
+        lines = [styled(wording.terms(fight.format, fight.casual), "dim"), Content()]
         if fight.history and not (fight.move and not fight.result):
             last = fight.history[-1]
             lines += [

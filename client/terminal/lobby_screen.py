@@ -6,27 +6,38 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
-from textual.widgets import Footer
+from textual.widgets import Footer, Static
 
+from ...game.protocol.messages import (
+    Challenged,
+    ChallengeOpened,
+    ListedChallenge,
+    ListedPlayer,
+    PlayerInfo,
+    Welcome,
+)
 from ...game.scoring import MAX_FIRST_TO, MAX_ROUNDS, FirstTo, FixedRounds, Format
 from ...game.text import printable
-from .. import party_wording, wording
+from .. import old_lobby, party_wording, wording
 from ..address import parse_address, read_token
 from ..errors import ClientError
+from ..notices import Event
 from ..party_view import PartyView
-from ..solo_view import PlayedHand
-from .bot_screens import bot_choices
+from ..solo_view import PlayedHand, WaitingHand
+from .bot_screens import bot_choices, daily_choice
 from .dialogs import Ask, Confirm
 from .hand_menus import HandMenus, ask_for_hand
 from .party_screen import PartyScreen
+from .pests import PestsScreen, deal_with
 from .report_screen import REPORT_KEYS, ReportScreen, draw_tabs
 from .reports import ReportName
 from .state import GameState
 from .widgets import Drawing, GameScreen, Menu, MenuItem, styled
 
 _TOKEN = re.compile("[0-9a-f]{24,}")
+_PEST_HINT = "B blocks or reports."
 _FORMAT_HELP = f'"first to N" (up to {MAX_FIRST_TO}) or "N rounds" (up to {MAX_ROUNDS})'
 
 
@@ -38,6 +49,10 @@ def parse_format(text: str) -> Format | None:
     if found[2]:
         return FixedRounds(count) if 1 <= count <= MAX_ROUNDS else None
     return FirstTo(count) if 1 <= count <= MAX_FIRST_TO else None
+
+
+def _terms(offer: Challenged | ChallengeOpened | ListedChallenge) -> str:
+    return wording.terms(offer.format, offer.casual)
 
 
 class LobbyScreen(GameScreen):
@@ -54,6 +69,9 @@ class LobbyScreen(GameScreen):
         Binding("n", "rename", "Name"),
         Binding("m", "toggle_memory", "Memory"),
         Binding("x", "forget", "Forget"),
+        Binding("b", "deal_with_pest", show=False),
+        Binding("p", "pests", show=False),
+        Binding("u", "toggle_casual", show=False),
         Binding("q", "app.quit", "Quit"),
         Binding("right", "app.focus_next", show=False, priority=True),
         Binding("left", "app.focus_previous", show=False, priority=True),
@@ -66,16 +84,42 @@ class LobbyScreen(GameScreen):
         self._fights = Menu("Live fights", "None just now.")
         self._bots = Menu("Bots")
         self._hands = HandMenus(self)
+        self._rules = Static()
+        self._about = VerticalScroll(self._rules, id="about")
+        self._about.border_title = "About"
+        self._about.display = False
+
+    @property
+    def _pest(self) -> PlayerInfo | ListedPlayer | None:
+        """Whom the highlighted line is about, or else the oldest challenger."""
+        state, hand = self.state, self._hands.chosen
+        if isinstance(hand, WaitingHand) and self._hands.away.has_focus:
+            return hand.by
+        people: dict[str, PlayerInfo | ListedPlayer] = {}
+        if state.lobby:
+            people |= {player.id: player for player in state.lobby.players}
+            people |= {offer.challenge: offer.by for offer in state.lobby.challenges}
+        people |= {offer.challenge: offer.by for offer in state.incoming.values()}
+        choice = self.focused.choice if isinstance(self.focused, Menu) else None
+        key = choice.key if choice and choice.key in people else next(iter(state.incoming), "")
+        return people.get(key)
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
-        yield Drawing(lambda: draw_tabs(None), "tabs")
+        yield Drawing(self._draw_tabs, "tabs")
         with Horizontal(id="menus"):
             if self.state.place:
                 yield Vertical(self._play, self._people, self._fights, id="humans")
-            yield Vertical(self._bots, self._hands.away, self._hands.out, id="alone")
+            yield Vertical(self._bots, self._hands.away, self._hands.out, self._about, id="alone")
         yield Drawing(self._draw_status, "status")
         yield Footer(compact=True)
+
+    def follow(self, event: Event) -> None:
+        if isinstance(event, Welcome):
+            self._show_rules()
+
+    def on_mount(self) -> None:
+        self._show_rules()
 
     def redraw(self) -> None:
         super().redraw()
@@ -106,6 +150,8 @@ class LobbyScreen(GameScreen):
             "decline_hand": bool(hand) and not (played or own),
             "withdraw_hand": bool(hand) and own,
             "dismiss_hand": played,
+            "pests": self.state.place is not None,
+            "toggle_casual": self.state.place is not None,
         }
 
     def action_report(self, name: ReportName) -> None:
@@ -141,6 +187,19 @@ class LobbyScreen(GameScreen):
         if challenge:
             await self._decline("decline", challenge)
 
+    def action_deal_with_pest(self) -> None:
+        if (who := self._pest) and self._lobby_has(old_lobby.PEACE):
+            deal_with(self, who)
+
+    def action_pests(self) -> None:
+        if self.is_active and self._lobby_has(old_lobby.PEACE):
+            self.game.push_screen(PestsScreen(self.state))
+
+    def action_toggle_casual(self) -> None:
+        if self.state.casual or self._lobby_has(old_lobby.CASUAL):
+            self.state.casual = not self.state.casual
+            self.redraw()
+
     def action_set_format(self) -> None:
         async def use(text: str) -> None:
             if format_ := parse_format(text):
@@ -167,6 +226,16 @@ class LobbyScreen(GameScreen):
             lambda _: self.request("have the bots forget", self.client.forget(), done),
         )
 
+    def _lobby_has(self, feature: str) -> bool:
+        """If not, the player is told."""
+        if self.client.lobby_is_old:
+            self.state.tell(old_lobby.too_old_for(feature))
+        return not self.client.lobby_is_old
+
+    def _show_rules(self) -> None:
+        self._rules.update(Content("\n").join(map(styled, self.state.about)))
+        self._about.display = bool(self.state.about)
+
     async def _decline(self, wish: str, challenge: str) -> None:
         await self.request(wish, self.client.decline(challenge), lambda: self.state.drop(challenge))
 
@@ -174,7 +243,7 @@ class LobbyScreen(GameScreen):
         """A second invite would spoil the link that was given out."""
         waits = self.state.waits
         for challenge, wait in waits.items():
-            if wait.opened.link and wait.opened.format == self.state.format:
+            if wait.opened.link and _terms(wait.opened) == self.state.terms:
                 waits[challenge] = waits.pop(challenge)
                 self.notify("Your invite is still good. Esc cancels it.")
                 return
@@ -197,6 +266,8 @@ class LobbyScreen(GameScreen):
             await self.state.open("watch", link.fight)
         elif link and link.invite:
             await self.state.open("accept", link.invite)
+        elif link and link.daily:
+            await daily_choice(self).act()
         elif link and link.party:
             await self.state.open("party", link.party)
         else:
@@ -224,8 +295,8 @@ class LobbyScreen(GameScreen):
             *(
                 MenuItem(
                     offer.challenge,
-                    styled(f"Accept {wording.name(offer.by)}, {offer.format}", "bold $warning"),
-                    wording.challenged(offer),
+                    styled(f"Accept {wording.name(offer.by)}, {_terms(offer)}", "bold $warning"),
+                    f"{wording.challenged(offer)} {_PEST_HINT}",
                     partial(accept, offer.challenge),
                 )
                 for offer in state.incoming.values()
@@ -261,12 +332,12 @@ class LobbyScreen(GameScreen):
             *(
                 MenuItem(
                     offer.challenge,
-                    styled(f"Join {wording.name(offer.by)}, {offer.format}", "$success"),
-                    f"{wording.name(offer.by)} will fight anyone, {offer.format}.",
+                    styled(f"Join {wording.name(offer.by)}, {_terms(offer)}", "$success"),
+                    f"{wording.name(offer.by)} will fight anyone, {_terms(offer)}. {_PEST_HINT}",
                     partial(accept, offer.challenge),
                 )
                 for offer in listed
-                if offer.by.id != me.id
+                if offer.by.id != me.id and not state.blocks(offer.by.id)
             ),
         ]
 
@@ -274,13 +345,16 @@ class LobbyScreen(GameScreen):
         return [
             MenuItem(
                 player.id,
-                styled(wording.name(player)) + styled(" fighting" * player.fighting, "dim"),
-                f"Challenge {player.name}, {self.state.format}.",
+                styled(wording.name(player)) + styled(self._note_on(player), "dim"),
+                f"Challenge {player.name}, {self.state.terms}. {_PEST_HINT}",
                 partial(self.state.open, "player", player.name),
             )
             for player in (self.state.lobby.players if self.state.lobby else [])
             if player.id != self.client.player.id
         ]
+
+    def _note_on(self, player: ListedPlayer) -> str:
+        return " blocked" if self.state.blocks(player.id) else " fighting" * player.fighting
 
     def _fight_choices(self) -> list[MenuItem]:
         choices: list[MenuItem] = []
@@ -292,6 +366,11 @@ class LobbyScreen(GameScreen):
                 MenuItem(fight.fight, label, hint, partial(self.state.open, "watch", fight.fight))
             )
         return choices
+
+    def _draw_tabs(self) -> Content:
+        casual = f"Casual: {'on' if self.state.casual else 'off'}"
+        more = [("p", "Pests"), ("u", casual)] if self.state.place else []
+        return draw_tabs(None, *more)
 
     def _draw_status(self) -> Content:
         state, lines = self.state, list[Content]()

@@ -197,6 +197,9 @@ class PlainGame:
     async def _arrive(self, welcome: messages.Welcome) -> None:
         if self._welcome:
             self._say(wording.RECONNECTED)
+        else:
+            for line in filter(None, (welcome.title, *wording.about(welcome))):
+                self._say(line)
         self._welcome = welcome
         if self._search and not (welcome.fight or self._fight or self._in_party):
             await self._search.start()

@@ -29,10 +29,13 @@ def draw_lines(lines: list[ReportLine]) -> Content:
     return Content("\n").join(styled(text, _STYLES[kind]) for text, kind in lines)
 
 
-def draw_tabs(shown: ReportName | None) -> Content:
+def draw_tabs(shown: ReportName | None, *more: tuple[str, str]) -> Content:
+    """`more` are further keys, each with its title."""
+    chosen = _TABS[shown] if shown else None
     return Content("   ").join(
-        styled(f"{key} ", "bold $primary") + styled(title, "bold underline" * (name == shown))
-        for name, (key, title) in _TABS.items()
+        styled(f"{key} ", "bold $primary")
+        + styled(title, "bold underline" * ((key, title) == chosen))
+        for key, title in (*_TABS.values(), *more)
     )
 
 

@@ -18,6 +18,7 @@ ReportName = Literal["ranks", "record", "tells"]
 
 _BARS = "▁▂▃▄▅▆▇█"
 _RATINGS_DRAWN = 60
+_SETTLING = "until 10 rated fights, against 5 opponents, on 3 days"
 
 
 class ReportLine(NamedTuple):
@@ -42,6 +43,7 @@ class _RankedPlayer(_WinsAndLosses):
     name: str
     rating: int
     place: int | None = None
+    provisional: bool = False
 
 
 @dataclass
@@ -73,6 +75,7 @@ class _Profile:
     record: _WinsAndLosses
     ratings: list[dict[str, float]]
     opponents: list[_Rival]
+    provisional: bool = False
 
 
 @dataclass
@@ -83,6 +86,7 @@ class _PastFight:
     score: Score
     outcome: str
     reason: str
+    casual: bool = False
 
 
 @dataclass
@@ -134,15 +138,20 @@ def _ranks(board: _Leaderboard, me: PlayerInfo) -> Iterator[ReportLine]:
     else:
         shown = len(board.players)
         if board.you and not me.bot:
-            yield ReportLine(f"You are number {board.you.place} of {board.total}.")
+            so_far = ", with a provisional rating" * board.you.provisional
+            yield ReportLine(f"You are number {board.you.place} of {board.total}{so_far}.")
         yield from _leaders(board.players, me)
         if board.total is None or board.total > shown:
             of = f" of {board.total}" if board.total else ""
             yield ReportLine(f"The top {shown}{of}.", "note")
-        yield ReportLine("A fight is rated when two people both threw in it.", "note")
+        yield ReportLine(
+            "A fight is rated when two people both threw in it, unless it is casual.", "note"
+        )
     if board.programs:
         yield from heading("Programs")
         yield from _leaders(board.programs, me)
+    if any(each.provisional for each in board.players + board.programs):
+        yield ReportLine(f"? is provisional, {_SETTLING}.", "note")
     yield from heading("People against the bots")
     rows = [
         (bot.name, *bot.cells, _percent(bot.rounds_won, bot.rounds_won + bot.rounds_lost))
@@ -158,8 +167,15 @@ def _ranks(board: _Leaderboard, me: PlayerInfo) -> Iterator[ReportLine]:
 
 def _leaders(players: list[_RankedPlayer], me: PlayerInfo) -> Iterator[ReportLine]:
     ratings = [player.rating for player in players]
+    places = [each.place or ratings.index(each.rating) + 1 for each in players]
     rows = [
-        (ratings.index(each.rating) + 1, each.name, each.rating, *each.cells) for each in players
+        (
+            f"{'=' * (places.count(place) > 1)}{place}",
+            each.name,
+            f"{each.rating}{'?' if each.provisional else ' '}",
+            *each.cells,
+        )
+        for place, each in zip(places, players, strict=True)
     ]
     head, *lines = table(("#", "Name", "Rating", "Won", "Lost", "Drawn"), rows, words=(1,))
     yield head
@@ -173,7 +189,8 @@ def _record(profile: _Profile, me: PlayerInfo) -> Iterator[ReportLine]:
     if profile.rating is None:
         yield ReportLine("No rating yet. A fight against another person starts it.")
     else:
-        yield ReportLine(f"Rating {profile.rating}.")
+        so_far = f", provisional {_SETTLING}" * profile.provisional
+        yield ReportLine(f"Rating {profile.rating}{so_far}.")
     ratings = [round(point["rating"]) for point in profile.ratings[-_RATINGS_DRAWN:]]
     if len(set(ratings)) > 1:
         low, span = min(ratings), max(ratings) - min(ratings)
@@ -191,7 +208,7 @@ def _past_fights(past: _PastFights) -> Iterator[ReportLine]:
         (
             f"{datetime.fromtimestamp(fight.at):%d %b}",
             fight.opponent.name,
-            fight.format,
+            wording.terms(fight.format, fight.casual),
             _how_it_ended(fight),
         )
         for fight in past.fights

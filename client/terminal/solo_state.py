@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ...game.protocol import messages
 from ..client import Client
-from ..errors import ClientError, RefusedError
+from ..errors import ClientError
 from ..notices import Event
 from ..solo_view import DailyView, HandsView, LadderView
 from . import solo_wording
@@ -15,16 +15,17 @@ RETRY_SECONDS = 5
 
 
 class SoloState:
-    """`offered` turns False in a lobby that is too old to have these."""
-
     def __init__(self, client: Client, tell: Callable[[str], None]) -> None:
-        self.offered = True
         self.hands = HandsView([], [], [])
         self.daily: DailyView | None = None
         self.ladder: LadderView | None = None
         self._client = client
         self._tell = tell
         self._stale = asyncio.Event()
+
+    @property
+    def offered(self) -> bool:
+        return not self._client.lobby_is_old
 
     def follow(self, event: Event) -> None:
         fight = self._client.fights.get(getattr(event, "fight", None) or "")
@@ -42,8 +43,7 @@ class SoloState:
             self._stale.clear()
             try:
                 patience = await self._fetch()
-            except ClientError as error:
-                self.offered = not (isinstance(error, RefusedError) and error.code == "not_found")
+            except ClientError:
                 patience = RETRY_SECONDS if self.offered else None
             changed()
 
@@ -54,7 +54,6 @@ class SoloState:
         if not first:
             self._announce(before)
         self.ladder, self.daily = await self._client.ladder(), await self._client.daily()
-        self.offered = True
         return self.daily.seconds_left + 1
 
     def _announce(self, before: HandsView) -> None:

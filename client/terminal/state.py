@@ -39,6 +39,10 @@ class GameState:
         self.place = place
         self.bots = bots
         self.format = format_
+        self.casual = False
+        self.title: str | None = None
+        self.about: list[str] = []
+        self.preferences: messages.Preferences | None = None
         self.tell: Callable[[str], None] = print
         self.errands = Errands(client, lambda news: self.tell(news))
         self.solo = SoloState(client, lambda news: self.tell(news))
@@ -71,11 +75,21 @@ class GameState:
     def settings(self) -> str:
         return f"{self.format} · memory {'on' if self.remember else 'off'}"
 
+    @property
+    def terms(self) -> str:
+        """Of the player's next challenge to a person."""
+        return wording.terms(self.format, self.casual)
+
+    def blocks(self, player: str) -> bool:
+        return self.preferences is not None and any(
+            each.id == player for each in self.preferences.blocked
+        )
+
     def title_of(self, bot: str) -> str:
         return next((each.title for each in self.bots if each.name == bot), "")
 
     async def open(self, kind: Kind, target: str = "") -> None:
-        opening = Opening(kind, self.format, target)
+        opening = Opening(kind, self.format, target, self.casual)
         self.awaiting_party = kind == "party"
         await self.errands.run(opening.wish, opening.send(self.client))
 
@@ -96,8 +110,12 @@ class GameState:
         match event:
             case messages.Welcome():
                 self.remember, self.local_only = event.remember, event.local_only
-                self.link = event.link
+                self.link, self.title, self.about = event.link, event.title, wording.about(event)
+                if self.place and not self.client.lobby_is_old:
+                    await self.client.prefer()
                 await self._start_afresh()
+            case messages.Preferences():
+                self.preferences = event
             case messages.Account():
                 self.remember = event.remember
             case messages.Lobby():

@@ -143,7 +143,8 @@ class GameScreen(Screen[None]):
         else:
             right = styled(self.client.player.name, "bold")
         left = Content.assemble(
-            ("THROWDOWN  ", "bold $primary"), styled(self.state.place or "offline", "dim")
+            styled(f"{self.state.title or 'THROWDOWN'}  ", "bold $primary"),
+            styled(self.state.place or "offline", "dim"),
         )
         room = max(self.top_bar.size.width - right.cell_length - 1, 1)
         return Content.assemble(left.truncate(room, ellipsis=True, pad=True), " ", right)

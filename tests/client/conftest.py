@@ -5,11 +5,13 @@ import os
 from dataclasses import asdict
 
 import pytest
+from textual.events import Key
 from websockets import ConnectionClosed
 from websockets.asyncio.server import serve
 
 from support.commands import pipe, throwdown
 from support.forking import THROWDOWN, launch
+from support.terminal import TerminalPlayer, terminal
 from throwdown.client import messages
 
 PATIENCE = 60
@@ -102,6 +104,34 @@ def until():
     return until
 
 
+class Typist(TerminalPlayer):
+    """Waits for what it expects to see, where `press` waits for the whole game to go idle."""
+
+    def hit(self, *keys):
+        for key in keys:
+            self.game.post_message(Key(key, None))
+
+    async def answers(self, key, question, *keys):
+        self.hit(key)
+        await self.sees(question)
+        self.hit(*keys)
+
+    async def clicks_away(self, text):
+        """Or the notice would cover what is under it for 8 s."""
+        await self.is_told(text)
+        self.game.clear_notifications()
+
+
+@pytest.fixture
+def typist():
+    @contextlib.asynccontextmanager
+    async def typist(*arguments, **options):
+        async with terminal(*arguments, **options) as player:
+            yield Typist(player.game, player)
+
+    return typist
+
+
 class ScriptedLobby:
     """Welcomes each caller, and otherwise says only what the test tells it to."""
 
@@ -110,6 +140,7 @@ class ScriptedLobby:
         self.hellos = []
         self.refusals = []
         self.fight = None
+        self.welcome = None
 
     async def handle(self, socket):
         self.socket = socket
@@ -118,7 +149,8 @@ class ScriptedLobby:
             await self.say(messages.Error(self.refusals.pop(0), "No.", "hello"))
             return
         player = messages.PlayerInfo("P", "Ann")
-        await self.say(messages.Welcome(1, player, "TOKEN", self.fight, True, self.url, False))
+        usual = messages.Welcome(1, player, "TOKEN", self.fight, True, self.url, False)
+        await self.say(self.welcome or usual)
         with contextlib.suppress(ConnectionClosed):
             async for frame in socket:
                 self.requests.put_nowait(json.loads(frame))

@@ -1,7 +1,7 @@
 import pytest
 
 from throwdown.client import ClientError
-from throwdown.client.address import parse_address, read_token
+from throwdown.client.address import parse_address, read_party, read_token
 
 
 @pytest.mark.parametrize(
@@ -35,6 +35,8 @@ def test_an_address_is_read_as_people_paste_it(pasted, socket_url):
         ("http://host/rps/#/invite/ABCDE12345", "ABCDE12345", None),
         ("host:80/rps#/invite/ABCDE-12345.", "ABCDE-12345", None),
         ("http://host/rps/#/fight/F00", None, "F00"),
+        ("http://host/rps/?h=a-b_C.pt-BR#/invite/ABCDE12345", "ABCDE12345", None),
+        ("host:80/rps?x=/ws&y=a@b#/fight/F00", None, "F00"),
         ("http://host/rps/api/fights/F00", None, "F00"),
         ("http://host/rps/#/player/P", None, None),
     ],
@@ -52,6 +54,12 @@ def test_what_is_no_address_is_named_in_the_error(pasted):
     with pytest.raises(ClientError) as error:
         parse_address(pasted)
     assert str(error.value).startswith(f'"{pasted}" is not an address')
+
+
+def test_a_query_does_not_hide_a_party_or_the_daily_bot():
+    assert read_party("http://host/?p=TAG.de#/party/CODE") == "CODE"
+    assert parse_address("http://host/?d=TAG.de#/daily").daily
+    assert not parse_address("http://host/?d=TAG.de").daily
 
 
 def test_a_password_in_an_address_is_refused_and_not_repeated():

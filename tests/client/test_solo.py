@@ -5,7 +5,6 @@ from datetime import date
 
 import pytest
 
-from support.terminal import terminal
 from throwdown.client import Client, DailyView
 from throwdown.client import messages as m
 from throwdown.client.opening import Opening
@@ -37,7 +36,7 @@ def test_bad_options_are_named_before_any_lobby_is_asked(run, arguments, cause):
 
 
 def test_the_line_to_share_is_of_the_trys_own_day():
-    latest = DailyAttempt(date(2026, 12, 5), "F", DailyResult(2, "ltww", 1, 1, []))
+    latest = DailyAttempt(date(2026, 12, 5), "F", DailyResult(2, "ltww", 1, 1, [], "LINK"))
     daily = DailyView(date(2026, 12, 6), 30, 7, 100, 0, 1, latest)
     assert daily.share_line == "Throwdown 5 Dec 2/30 🟥⬜🟩🟩"
     assert daily.finished is None
@@ -86,75 +85,79 @@ def test_only_its_player_can_verify_todays_try(server, run, monkeypatch, home):
     assert (refused.returncode, "day" in refused.errors[0]) == (2, True)
 
 
-async def test_the_lobby_leaves_a_hand_shows_its_result_and_sends_one_back(server, until):
+async def test_the_lobby_leaves_a_hand_shows_its_result_and_sends_one_back(server, until, typist):
     server.start()
-    async with terminal(server.url) as ann, Client(server.url, name="[b]Bea") as bea:
+    async with typist(server.url) as ann, Client(server.url, name="[b]Bea") as bea:
         await ann.sees("Throw ahead", "Next rung")
         assert "While you were away" not in ann.screen
-        ann.type("\x1b[B" * 3 + "\r")
+        ann.hit("down", "down", "down", "enter")
         await ann.sees("Your hand:")
         ann.type("rp\r")
         await ann.sees("That is 2 throws")
         ann.type("rps\r")
         await ann.sees("Your hand is ready, 3 rounds", "#/invite/")
-        await bea.accept(ann.screen.partition("#/invite/")[2].split()[0])
-        await ann.press("enter")
+        (hand,) = (await ann.game.state.client.hands()).left
+        assert hand.link in ann.screen
+        await bea.accept(hand.challenge)
+        ann.type("\r")
         for _ in range(3):
             await until(bea, m.RoundStarted)
             await bea.throw("rock")
+        await ann.clicks_away("Your hand was played.")
         await ann.sees("While you were away", "1-1 with [b]Bea")
-        await ann.press("shift+tab", "enter")
+        await ann.answers("shift+tab", "See each round", "enter")
         await ann.sees("Ann threw ahead", "r P s", "r r R", "Send one back")
-        ann.type("b")
-        await ann.sees("Your hand:")
-        ann.type("p\r")
-        await ann.is_told("Your hand waits for [b]Bea")
+        await ann.answers("b", "Your hand:", "p", "enter")
+        await ann.clicks_away("Your hand waits for [b]Bea")
         assert [hand.by.name for hand in (await bea.hands()).waiting] == ["Ann"]
-        await ann.press("escape")
+        ann.hit("escape")
         await ann.sees("Your hands out", "1 round for [b]Bea, 7 days left")
         assert "While you were away" not in ann.screen
         ann.game.screen.query_one("#your-hands-out").focus()
         await ann.sees("Withdraw")
-        await ann.press("d", "y")
+        await ann.answers("d", "Withdraw this hand?", "y")
         assert (await until(bea, m.ChallengeClosed)).reason == "cancelled"
 
 
-async def test_a_daily_try_shows_its_moves_then_its_rule_and_can_be_looked_at_again(server):
+async def test_a_daily_try_shows_its_moves_then_its_rule_and_can_be_looked_at_again(server, typist):
     server.start()
-    async with terminal(server.url, Opening("daily", m.FirstTo(1))) as ann:
+    async with typist(server.url, Opening("daily", m.FirstTo(1))) as ann:
         await ann.sees("Round 1 of 30", "one hidden rule", "Your move")
-        await ann.press("r")
+        ann.type("r")
         await ann.sees("Round 2 of 30", "sealed before you threw")
-        await ann.press("escape", "y")
+        await ann.answers("escape", "End your one try", "y")
         await ann.sees("Its rule:", "Your streak is 1 day", "/30 ", "Copy")
         daily = await ann.game.state.client.daily()
         assert daily.latest.result.rule[0].text[:40] in ann.screen
         assert "Rematch" not in ann.screen
-        await ann.press("c")
+        ann.type("c")
+        await ann.clicks_away("Copied")
         assert ann.game.clipboard == daily.share_line
-        await ann.press("escape")
+        ann.hit("escape")
         await ann.sees("Today's bot  ✓")
-        await ann.press("shift+tab", "enter")
+        await ann.answers("shift+tab", "See its rule", "enter")
         await ann.sees("Its rule:")
 
 
-async def test_two_failures_earn_a_hint_and_a_pass_is_marked_and_offers_the_next_rung(server):
+async def test_two_failures_earn_a_hint_and_a_pass_is_marked_and_offers_the_next_rung(
+    server, typist
+):
     server.start()
-    async with terminal(server.url, Opening("rung", m.FirstTo(1), "statue")) as ann:
+    async with typist(server.url, Opening("rung", m.FirstTo(1), "statue")) as ann:
         for hinted in (False, True):
             await ann.sees("The Immovable: Lead by 3 after 5 rounds.", "Round 1 of 5")
             ann.type("ppppp")
             await ann.sees("Not passed. Your lead is 0, and the mark is +3.")
             assert ("Hint: It watches nothing" in ann.screen) == hinted
-            await ann.press("a")
+            ann.type("a")
         await ann.sees("Round 1 of 5")
         ann.type("pssss")
         await ann.sees("Rung passed!", "Your best is +4.", "Next rung")
-        await ann.press("n")
+        ann.type("n")
         await ann.sees("cycler (bot)", "Round 1 of 9")
-        await ann.press("escape", "y")
+        await ann.answers("escape", "Give up this rung", "y")
         await ann.sees("Only a whole match counts.")
-        await ann.press("escape")
+        ann.hit("escape")
         await ann.sees("Next rung: cycler", "1 of 8")
-        await ann.press("shift+tab", "down", "down", "enter")
+        await ann.answers("shift+tab", "One hidden rule", "down", "down", "enter")
         await ann.sees("✓ statue", "best +4", "The Mind Reader")
