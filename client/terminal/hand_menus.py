@@ -7,6 +7,7 @@ from .. import wording
 from ..solo_view import PlayedHand, WaitingHand
 from . import solo_wording as words
 from .dialogs import Ask, Confirm
+from .pests import PEST_HINT
 from .widgets import GameScreen, Menu, MenuItem, styled
 
 
@@ -68,7 +69,7 @@ class HandMenus:
             )
 
     def _waiting(self, hand: WaitingHand) -> MenuItem:
-        hint = f"{words.hand_waiting(hand)}. Play them within {words.span(hand.seconds_left)}."
+        hint = f"{words.hand_waiting(hand)}, good for {words.span(hand.seconds_left)}. {PEST_HINT}"
         play = partial(self._state.open, "accept", hand.challenge)
         return MenuItem(hand.challenge, styled(words.hand_waiting(hand), "$warning"), hint, play)
 

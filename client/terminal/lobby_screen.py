@@ -30,14 +30,13 @@ from .bot_screens import bot_choices, daily_choice
 from .dialogs import Ask, Confirm
 from .hand_menus import HandMenus, ask_for_hand
 from .party_screen import PartyScreen
-from .pests import PestsScreen, deal_with
+from .pests import PEST_HINT, PestsScreen, deal_with
 from .report_screen import REPORT_KEYS, ReportScreen, draw_tabs
 from .reports import ReportName
 from .state import GameState
 from .widgets import Drawing, GameScreen, Menu, MenuItem, styled
 
 _TOKEN = re.compile("[0-9a-f]{24,}")
-_PEST_HINT = "B blocks or reports."
 _FORMAT_HELP = f'"first to N" (up to {MAX_FIRST_TO}) or "N rounds" (up to {MAX_ROUNDS})'
 
 
@@ -296,7 +295,7 @@ class LobbyScreen(GameScreen):
                 MenuItem(
                     offer.challenge,
                     styled(f"Accept {wording.name(offer.by)}, {_terms(offer)}", "bold $warning"),
-                    f"{wording.challenged(offer)} {_PEST_HINT}",
+                    f"{wording.challenged(offer)} {PEST_HINT}",
                     partial(accept, offer.challenge),
                 )
                 for offer in state.incoming.values()
@@ -333,7 +332,7 @@ class LobbyScreen(GameScreen):
                 MenuItem(
                     offer.challenge,
                     styled(f"Join {wording.name(offer.by)}, {_terms(offer)}", "$success"),
-                    f"{wording.name(offer.by)} will fight anyone, {_terms(offer)}. {_PEST_HINT}",
+                    f"{wording.name(offer.by)} will fight anyone, {_terms(offer)}. {PEST_HINT}",
                     partial(accept, offer.challenge),
                 )
                 for offer in listed
@@ -346,7 +345,9 @@ class LobbyScreen(GameScreen):
             MenuItem(
                 player.id,
                 styled(wording.name(player)) + styled(self._note_on(player), "dim"),
-                f"Challenge {player.name}, {self.state.terms}. {_PEST_HINT}",
+                f"You have blocked {player.name}. To undo that, press P."
+                if self.state.blocks(player.id)
+                else f"Challenge {player.name}, {self.state.terms}. {PEST_HINT}",
                 partial(self.state.open, "player", player.name),
             )
             for player in (self.state.lobby.players if self.state.lobby else [])

@@ -12,6 +12,7 @@ from .dialogs import Confirm, Dialog
 from .list_screen import ListScreen
 from .widgets import GameScreen, Menu, MenuItem, styled
 
+PEST_HINT = "B blocks or reports."
 _BLOCKING = "Someone whom you block is not told. Their challenges and emotes never reach you."
 
 

@@ -44,7 +44,7 @@ async def test_a_pest_is_blocked_reported_and_unblocked_and_a_fight_is_casual(
         await ann.clicks_away("You blocked [b]Bea")
         await ann.sees("[b]Bea blocked")
         assert "Accept" not in ann.screen
-        await ann.answers("tab", "Challenge [b]Bea", "b")
+        await ann.answers("tab", "You have blocked [b]Bea", "b")
         await ann.sees("Block or report [b]Bea?")
         ann.type("r")
         await ann.clicks_away("You reported the name [b]Bea")
