@@ -81,7 +81,7 @@ async def test_a_daily_try_begun_before_midnight_ends_as_that_days(
     await ann.sees("The daily bot of 25 Dec", "Its rule", "Place 1 of 1", "1 day in a row")
     await ann.press("Copy result")
     await ann.sees("Result copied")
-    line = await ann.page.evaluate("navigator.clipboard.readText()")
+    line, _link = (await ann.page.evaluate("navigator.clipboard.readText()")).splitlines()
     score, squares = re.fullmatch(r"Throwdown 25 Dec (\d+)/30 ([🟩⬜🟥]{30})", line).groups()
     assert squares.count("🟩") == int(score)
     await ann.sees(f"You won {score} of 30")

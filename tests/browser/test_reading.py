@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from support.players import play_round, start_fight
+from support.players import play_hand, play_round, start_fight
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -78,7 +78,15 @@ async def test_in_big_text_the_result_comes_into_view_and_no_screen_is_squeezed(
     await ann.sees("Round 2")
     await bob.send("resign", fight=fight)
     await expect(ann.page.get_by_role("heading", name="You win!")).to_be_in_viewport(ratio=1)
-    signs = {"": "Bobby", "you": "Replay", "leaderboard": "Rating", "tells": "100%"}
+    await check_screen()
+    await ann.go("ahead")
+    await ann.sees("Choose your throws")
+    await ann.page.keyboard.type("rrr")
+    await ann.press("Get the link")
+    link = await ann.page.get_by_label("Link to your hand").input_value()
+    bob.unread.clear()
+    await play_hand(bob, link.rsplit("/", 1)[1], "rock", "rock", "rock")
+    signs = {"": "While you were away", "you": "Replay", "leaderboard": "Rating", "tells": "100%"}
     for path, sign in signs.items():
         await ann.go(path)
         await ann.sees(sign)

@@ -28,6 +28,7 @@ export function equip(tab) {
       return { release: () => Object.assign(tab, { keptAwake: false }) };
     },
   };
+  window.navigator.clipboard = { writeText: async (copied) => Object.assign(tab, { copied }) };
   window.Element.prototype.scrollIntoView = () => {};
   for (const part of [clock, chance, storage, network, files, signals]) part(tab);
 }
@@ -145,6 +146,9 @@ function signals(tab) {
       state = "running";
     },
     OscillatorNode: class {
+      constructor(_, { frequency }) {
+        tab.lastNote = frequency;
+      }
       connect = () => ({ connect: nothing });
       start = () => tab.notes++;
       stop = nothing;

@@ -195,14 +195,16 @@ export class Tab {
   }
 
   status() {
-    const { notes, notifications, saved } = this;
+    const { notes, lastNote, notifications, saved, copied } = this;
     return {
       url: this.window.location.href,
       title: plain(this.document.title),
       scrolled: this.window.scrollY,
       keptAwake: this.keptAwake === true,
       notes,
+      lastNote,
       saved,
+      copied,
       notifications: notifications.map(plain),
     };
   }

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from page.visitor import code_of
+from support.players import play_hand
 
 
 async def choose(ann, keys="rps"):
@@ -59,6 +60,14 @@ async def test_a_result_waits_until_it_is_seen_and_the_owner_only_watches(lobby,
     await bob.press("Back to the lobby", "Open the hand from Ann", "Decline")
     await bob.sees("You declined the hand")
     await ann.does_not_see("hand out")
+
+
+async def test_its_owner_comes_back_to_a_played_hands_page_and_finds_the_result(lobby, visit):
+    ann, bob = await visit("Ann"), await lobby.join("Bob")
+    link = await leave_hand(ann)
+    ann.close()
+    await play_hand(bob, code_of(link), "scissors", "rock", "paper")
+    await ann.open(link).sees("Your hand wins!")
 
 
 async def test_a_withdrawn_hand_cannot_be_played(lobby, visit):

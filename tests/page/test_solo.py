@@ -11,6 +11,7 @@ from throwdown.bots.moods import MOODS
 from throwdown.bots.registry import ROSTER
 
 DAY = 86_400
+END_OF_DEFEAT = 196  # hertz
 
 
 def test_every_bot_and_every_mood_is_drawn():
@@ -37,6 +38,7 @@ async def test_an_open_page_gets_the_new_bot_at_midnight(near_midnight, lobby, v
     ann = await visit()
     await ann.press("Try today’s bot", "Start", "Stop", "Yes, stop")
     await ann.sees("You won 0 of 30", "Its rule")
+    await ann.hears("You won 0 of 30")
     await ann.press("Back to the lobby", "Result of today’s bot")
     await ann.sees("15 Jan", "0 h 1 min")
     await asyncio.sleep(40)
@@ -71,6 +73,18 @@ async def test_a_hint_comes_after_two_failures(lobby, visit):
         assert ("Hint: " in ann.text()) == bool(attempt)
     await ann.press("The ladder")
     await ann.sees("0 of", "Your best lead", "Hint: ")
+
+
+async def test_a_win_that_is_short_of_the_mark_is_heard_as_a_failure(lobby, visit):
+    ann = await visit()
+    await ann.press("Climb: statue", "Rock")
+    await ann.sees("Round 2", "Pass mark +3")
+    its = "rps".index(ann.text(".past-rounds .unseen").split()[-1][0])
+    for step in [1, 1, 0, 0] if its == 1 else [1, 0, 0, 0]:
+        ann.act("key", "rps"[(its + step) % 3])
+    await ann.hears("Short of the mark Final score")
+    assert "You win!" not in ann.text("[role=log]")
+    assert ann.act("status")["lastNote"] == END_OF_DEFEAT
 
 
 @pytest.mark.parametrize("buttons", [["Climb: statue"], ["Try today’s bot", "Start"]])

@@ -71,6 +71,10 @@ class Visitor:
         return self.act("status")["notes"]
 
     @property
+    def copied(self):
+        return self.act("status")["copied"]
+
+    @property
     def notifications(self):
         return self.act("status")["notifications"]
 

@@ -8,6 +8,8 @@ import { say } from "../words/words.js";
 /** @import {Fight} from "./fight.js" */
 /** @import {Round} from "./witness.js" */
 
+/** @typedef {{title: string, detail: string, tune: "victory" | "defeat" | "drew"}} Result */
+
 /** @type {Move[]} */
 export const MOVES = ["rock", "paper", "scissors"];
 
@@ -64,8 +66,15 @@ export const spoken = (fight, round) =>
 export const lastChance = (fight) =>
   say(fight.canStop ? "fight.last_chance.stop" : "fight.last_chance.lose");
 
+/** @param {Fight} fight @param {FightEnded} ending @returns {Result} */
+export function resultOf(fight, ending) {
+  const { stopped, winner } = ending;
+  const tune = stopped || winner === null ? "drew" : winner === fight.seat ? "victory" : "defeat";
+  return { ...inWords(fight, ending), tune };
+}
+
 /** @param {Fight} fight @param {FightEnded} ending */
-export function resultOf(fight, { winner, reason, stopped }) {
+function inWords(fight, { winner, reason, stopped }) {
   const args = { score: scoreOf(fight) };
   if (stopped && fight.contest) {
     return { title: say("result.called_off"), detail: say("result.called_off.why", args) };

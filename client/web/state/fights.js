@@ -13,6 +13,7 @@ import { about, EMOTES, lastChance, resultOf, spoken } from "./commentary.js";
 import { Fight } from "./fight.js";
 import { call, dismissNotices, notify, report } from "./notices.js";
 import { go, isAt } from "./route.js";
+import { loadHands } from "./solo.js";
 import { isMe, liveFight, shownFight, shownFightId, state } from "./state.js";
 
 /** @import {Handlers, Refusals} from "./asking.js" */
@@ -67,13 +68,16 @@ export function summon(fight) {
   call(say(...inFormat("call.fight", fight.format, { name: fight.opponent })));
 }
 
+/** @param {string | number} id */
+const isUnseenHand = (id) => loadHands().data?.played.some(({ fight }) => fight === id);
+
 /** Take the player to their fight, once they have had time to read the result of the last. */
 export function followSummons() {
   const { summons, route } = state;
   if (summons === null) {
     // An invite that has been used leads its two players to its fight, and offers it to others.
     const used = state.visit.answers.get(`invites/${route.id}`)?.answer.failure?.args?.fight;
-    if (used && (used === state.live || route.id === state.lastHand))
+    if (used && (used === state.live || route.id === state.lastHand || isUnseenHand(used)))
       go(`fight/${used}`, { replace: true });
     return;
   }
@@ -95,6 +99,20 @@ function askWhoseThrowCounted(fight, round) {
 
 /** @param {string} id */
 export const resultLink = (id) => ({ label: say("fight.see_result"), href: `#/fight/${id}` });
+
+/** @param {Fight} fight @param {import("../wire/protocol.js").FightEnded} ending @param {boolean} wasOwn */
+async function tellResult(fight, ending, wasOwn) {
+  const isInSight = fight === shownFight();
+  const solo =
+    (fight.daily || fight.rung) && fight.seat !== null
+      ? await import("./verdicts.js").then(({ soloResult }) => soloResult(fight)).catch(() => null)
+      : null;
+  const { title, detail, tune } = { ...resultOf(fight, ending), ...solo };
+  announce(`${title} ${detail}`);
+  if (!wasOwn) return;
+  if (!isInSight) report(title, resultLink(fight.id));
+  play(tune);
+}
 
 /**
  * A handler for messages about a fight that the page knows.
@@ -167,16 +185,13 @@ export const handlers = {
     const wasKnown = fight.ending !== null;
     fight.end(ending);
     if (wasKnown) return;
-    const { title, detail } = resultOf(fight, ending);
-    announce(`${title} ${detail}`);
-    if (fight.id !== state.live) return;
+    const wasOwn = fight.id === state.live;
+    tellResult(fight, ending, wasOwn);
+    if (!wasOwn) return;
     setLive(null);
     for (const path of ["daily", "ladder", "tells"]) refreshAnswers(path);
     countFight(ending.ratings !== null);
-    if (fight !== shownFight()) report(title, resultLink(fight.id));
-    else if (!ending.stopped) state.lingerUntil = deadlineIn(RESULT_SECONDS);
-    if (ending.stopped || ending.winner === null) play("drew");
-    else play(ending.winner === fight.seat ? "victory" : "defeat");
+    if (fight === shownFight() && !ending.stopped) state.lingerUntil = deadlineIn(RESULT_SECONDS);
   }),
 };
 

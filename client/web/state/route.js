@@ -39,7 +39,7 @@ export function readRoute() {
 
 /** Whatever was typed or pasted: a link of any kind, an invite's code, or a token. @param {string} typed */
 export function openTyped(typed) {
-  const linked = typed.match(/#\/(\w+\/\S+)/)?.[1];
+  const linked = typed.match(/#\/(\w+(\/\S+)?)/)?.[1];
   const bare = typed.replace(/.*\/|[^0-9a-z]/gi, "");
   go(linked ?? (/^[0-9a-f]{24,}$/i.test(bare) ? `carry/${bare.toLowerCase()}` : `invite/${bare}`));
 }

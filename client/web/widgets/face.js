@@ -40,7 +40,7 @@ export const loadRoster = () => load("bots", { changes: false });
 
 /** Empty until the roster has come. @param {string} bot */
 export function titleOf(bot) {
-  if (bot === "daily") return say("daily.bot");
+  if (bot === "daily") return say("title.daily");
   const found = loadRoster().data?.bots.find(({ name }) => name === bot);
   return found ? served(found.title, { key: found.title_key }) : "";
 }

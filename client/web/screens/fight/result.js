@@ -10,9 +10,10 @@ import { say } from "../../words/words.js";
 
 /** @import {Child} from "../../device/dom.js" */
 /** @import {FightEnded} from "../../wire/protocol.js" */
+/** @import {Result} from "../../state/commentary.js" */
 /** @import {Fight} from "../../state/fight.js" */
 
-/** @typedef {{title?: string, detail?: string, isVictory?: boolean, more?: Child, note?: Child, actions: Child}} Verdict */
+/** @typedef {Partial<Result> & {more?: Child, note?: Child, actions: Child}} Verdict */
 
 /** @param {Fight} fight @returns {Verdict} */
 function waysOn(fight) {
@@ -78,14 +79,14 @@ function ratingChanges(fight, { ratings }) {
 
 /** @param {Fight} fight @param {FightEnded} ending @param {Verdict} [own] */
 export function result(fight, ending, own) {
-  const { title, detail, isVictory, more, note, actions } = {
+  const { title, detail, tune, more, note, actions } = {
     ...resultOf(fight, ending),
-    isVictory: !ending.stopped && fight.seat !== null && ending.winner === fight.seat,
     .../** @type {Verdict} */ (own ?? waysOn(fight)),
   };
   return h(
     "section.result",
-    { class: isVictory && "victory", "data-news": fight.wasLive },
+    // It is news again when the rest of it has come, which may reach below the fold.
+    { key: more ? "whole" : "", class: tune === "victory" && tune, "data-news": fight.wasLive },
     h("h2", { tabindex: -1, "data-landing": true }, title),
     h("p", detail, " ", ratingChanges(fight, ending)),
     more && h("div.more", more),

@@ -4,9 +4,9 @@ import { h } from "../../device/dom.js";
 import { accept } from "../../state/challenges.js";
 import { chooseHandLength, dropHand } from "../../state/hands.js";
 import { loadHands } from "../../state/solo.js";
-import { isMe, liveFight, state } from "../../state/state.js";
+import { isMe, liveFight } from "../../state/state.js";
 import { linkField, localOnlyWarning, qrCode } from "../../widgets/linkcard.js";
-import { callCard, lobbyLink } from "../../widgets/message.js";
+import { callCard, lobbyLink, pendingScreen } from "../../widgets/message.js";
 import { nameField } from "../../widgets/namefield.js";
 import { botTag, button, hint, icon, name, phrase } from "../../widgets/parts.js";
 import { say } from "../../words/words.js";
@@ -28,13 +28,15 @@ const faceDown = (count) =>
 /** @param {Invite} offer @returns {Screen} */
 function ownerScreen(offer) {
   const code = offer.challenge;
-  const hand = loadHands().data?.left.find(({ challenge }) => challenge === code);
-  const link = hand?.link ?? `${state.account.link}#/invite/${code}`;
+  const { data, failure } = loadHands();
+  const hand = data?.left.find(({ challenge }) => challenge === code);
+  if (!hand) return pendingScreen(failure);
+  const { link } = hand;
   const body = h(
     "section.card.invitation",
     h("h1", say("hand.left")),
     faceDown(throwsIn(offer)),
-    hand && h("p", hand.to ? phrase("hand.left.for", { name: hand.to }) : say("hand.left.how")),
+    h("p", hand.to ? phrase("hand.left.for", { name: hand.to }) : say("hand.left.how")),
     localOnlyWarning(),
     linkField(say("hand.link"), link, say("hand.pitch")),
     h(
@@ -53,7 +55,7 @@ function ownerScreen(offer) {
       ),
     ),
     hint(say("hand.left.result")),
-    hand && hint(h("strong", timeLeft(hand))),
+    hint(h("strong", timeLeft(hand))),
     h(
       "div.actions",
       button("plain", () => dropHand("cancel", code), say("hands.withdraw")),
@@ -97,9 +99,9 @@ export function handFightScreen(fight) {
     },
     say("hand.send_back"),
   );
-  const isVictory = fight.fighters.findIndex(isMe) === fight.ending?.winner;
-  const title = isVictory && fight.seat === null && { title: say("hand.won") };
+  const actions = [Boolean(other?.id) && sendBack, lobbyLink()];
+  const isWonByHand = fight.ending?.winner === 0 && isMe(fight.fighters[0]);
   return fightScreen({
-    verdict: { ...title, isVictory, actions: [Boolean(other?.id) && sendBack, lobbyLink()] },
+    verdict: isWonByHand ? { title: say("hand.won"), tune: "victory", actions } : { actions },
   });
 }

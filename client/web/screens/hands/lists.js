@@ -4,7 +4,7 @@ import { h } from "../../device/dom.js";
 import { dismissResult, dropHand, replayResult } from "../../state/hands.js";
 import { loadHands } from "../../state/solo.js";
 import { pendingScreen } from "../../widgets/message.js";
-import { avatar, closeButton, hint, name, panel, phrase } from "../../widgets/parts.js";
+import { avatar, closeButton, hint, icon, name, panel, phrase } from "../../widgets/parts.js";
 import { dayText, scoreText } from "../../words/figures.js";
 import { say } from "../../words/words.js";
 
@@ -36,15 +36,19 @@ const resultRow = ({ fight, at, opponent, score, outcome }) =>
     h(`span.outcome.${outcome}`, h("b", scoreText(score)), " ", say(`outcome.${outcome}`)),
     h("div.row-text", h("div.line", name(opponent)), hint(dayText(at))),
     h(
-      "button.button.small",
-      {
-        type: "button",
-        "aria-label": say("profile.replay", { name: opponent }),
-        onclick: () => replayResult(fight),
-      },
-      say("replay.play"),
+      "div.actions",
+      h(
+        "button.button.small",
+        {
+          type: "button",
+          title: say("replay.play"),
+          "aria-label": say("profile.replay", { name: opponent }),
+          onclick: () => replayResult(fight),
+        },
+        icon("play"),
+      ),
+      closeButton(say("hands.dismiss", { name: opponent }), () => dismissResult(fight)),
     ),
-    closeButton(say("hands.dismiss", { name: opponent }), () => dismissResult(fight)),
   );
 
 /** @param {Hand} hand */

@@ -23,7 +23,7 @@ const handScreen = onDemand(async () => (await forHands(import("../hands/hand.js
 /** @param {import("../../state/state.js").Outgoing} invite @returns {Screen} */
 function senderScreen(invite) {
   const { challenge: code, format } = invite;
-  const link = invite.link ?? `${state.account.link}#/invite/${code}`;
+  const link = invite.link ?? "";
   const seconds = secondsUntil(invite.deadline);
   const body = h(
     "section.card.invitation",

@@ -6,6 +6,7 @@ import { canShare, copy, share } from "../../device/sharing.js";
 import { summaryOf } from "../../state/commentary.js";
 import { notify } from "../../state/notices.js";
 import { loadDaily, playDaily, todaysResult } from "../../state/solo.js";
+import { dailyResult } from "../../state/verdicts.js";
 import { face } from "../../widgets/face.js";
 import { failureHint, lobbyLink, pendingScreen } from "../../widgets/message.js";
 import { button, hint, icon, panel, token } from "../../widgets/parts.js";
@@ -44,7 +45,9 @@ function shareButtons(day, { score, marks, link }, rounds) {
   const squares = [...marks].map((mark) => SQUARES[mark]).join("");
   const line = say("daily.line", { date: dateText(day), score, rounds, squares });
   const copyLine = async () =>
-    notify((await copy(line)) ? say("daily.copied") : say("daily.not_copied", { line }));
+    notify(
+      (await copy(`${line}\n${link}`)) ? say("daily.copied") : say("daily.not_copied", { line }),
+    );
   return [
     canShare() && button("primary", () => share(line, link), icon("share"), say("link.share")),
     button(canShare() ? "plain" : "primary", copyLine, say("daily.copy")),
@@ -162,14 +165,12 @@ function clues(fight, played) {
 /** @param {Fight} fight @param {number} rounds @returns {import("../fight/result.js").Verdict} */
 function verdict(fight, rounds) {
   const { data, failure } = loadDaily();
-  const score = fight.score[fight.sides[0]];
   const day = fight.daily ?? "";
   const result = data?.latest?.fight === fight.id && data.latest.result;
   const isNewDay = data && data.day !== day && !todaysResult(data);
   return {
-    title: say("daily.score", { score, count: rounds }),
+    ...dailyResult(fight),
     detail: say("daily.of", { date: dateText(day) }),
-    isVictory: score * 2 > rounds,
     more: result ? findings(data, result) : failureHint(failure),
     actions: [
       ...(result ? shareButtons(day, result, rounds) : []),

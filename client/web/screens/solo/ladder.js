@@ -2,9 +2,9 @@
 
 import { h } from "../../device/dom.js";
 import { load } from "../../state/answers.js";
-import { scoreOf } from "../../state/commentary.js";
 import { loadLadder, playRung } from "../../state/solo.js";
 import { liveFight } from "../../state/state.js";
+import { leadIn, rungOf, rungResult } from "../../state/verdicts.js";
 import { face } from "../../widgets/face.js";
 import { failureHint, pendingScreen } from "../../widgets/message.js";
 import { botLabel, button, hint, icon } from "../../widgets/parts.js";
@@ -83,17 +83,6 @@ export function ladderScreen() {
   return { title: say("ladder.title"), body };
 }
 
-/** @param {Fight} fight @param {number} [upTo] a round */
-const leadIn = ({ history, sides, score }, upTo) =>
-  upTo === undefined
-    ? score[sides[0]] - score[sides[1]]
-    : history
-        .slice(0, upTo)
-        .reduce(
-          (lead, { winner }) => lead + (winner === null ? 0 : winner === sides[0] ? 1 : -1),
-          0,
-        );
-
 /** @param {Fight} fight @param {Rung} [rung] */
 function passMark(fight, rung) {
   if (!rung) return h("div.strip", failureHint(loadLadder().failure));
@@ -119,19 +108,13 @@ function tellsOffer() {
 
 /** @param {Fight} fight @param {Ladder} ladder @param {Rung} rung @returns {import("../fight/result.js").Verdict} */
 function verdict(fight, { rungs, next }, rung) {
-  const lead = leadIn(fight);
-  const isFinished = fight.ending?.reason === "finished";
-  const passed = isFinished && lead >= rung.pass_mark;
+  const result = rungResult(fight, rung);
+  const passed = result.tune === "victory";
   const above = rungs.slice(rungs.indexOf(rung) + 1).find((each) => !each.passed)?.bot;
   const onward = (passed || rung.passed) && (above ?? (next !== rung.bot && next));
-  const args = { score: scoreOf(fight), lead: signed(lead), mark: signed(rung.pass_mark) };
   const again = say(passed ? "rung.again" : "button.retry");
   return {
-    ...(isFinished && {
-      title: say(passed ? "rung.passed" : "rung.failed"),
-      detail: say("rung.result", args),
-    }),
-    isVictory: passed,
+    ...result,
     more: [!passed && hintOf(rung), passed && !next && h("p", say("ladder.topped")), tellsOffer()],
     actions: [
       !liveFight() && [
@@ -153,11 +136,11 @@ function verdict(fight, { rungs, next }, rung) {
 /** @param {Fight} fight @returns {Screen} */
 export function rungFightScreen(fight) {
   const ladder = loadLadder().data;
-  const rung = ladder?.rungs.find(({ bot }) => bot === fight.opponent.name);
+  const rung = rungOf(fight, ladder);
   const isOwn = fight.ending && fight.seat !== null;
   // Until the ladder has come, a win may or may not be a pass.
   const pending = {
-    isVictory: false,
+    tune: /** @type {const} */ ("drew"),
     actions: h("a.button", { href: "#/ladder" }, say("ladder.title")),
   };
   return fightScreen({
