@@ -34,13 +34,14 @@ export class Tab {
   slept = 0;
   #modules = new Map();
 
-  constructor(id, { url, device, seed, blocksStorage }, tabStorage = new Map()) {
+  constructor(id, { url, device, seed, blocksStorage, title }, tabStorage = new Map()) {
     Object.assign(this, { id, device, seed, blocksStorage, tabStorage });
     const virtualConsole = new VirtualConsole();
     virtualConsole.on("jsdomError", (fault) => world.faults.push(fault.stack));
     this.dom = new JSDOM(INDEX, { url, runScripts: "outside-only", virtualConsole });
     this.window = this.dom.window;
     this.document = this.window.document;
+    if (title) this.document.documentElement.dataset.title = title;
     equip(this);
   }
 

@@ -14,15 +14,15 @@ async def test_a_profile_shows_record_rating_rivals_and_pages_of_fights(lobby, v
         fight = await start_fight(ann, bob, first_to=1)
         await play_round(ann, bob, fight, 1, *moves)
         ended = await ann.expect("fight_ended", fight=fight)
-    rating = str(ended["ratings"][0]["after"])
+    rating = ended["ratings"][0]["after"]
 
     cyd = await visit()
     await cyd.press("Ranks")
     await cyd.sees("People against the bots")
-    assert cyd.texts("tbody tr:first-child > *")[:5] == ["1Ann", rating, "19", "2", "0"]
+    assert cyd.texts("tbody tr:first-child > *")[:5] == ["1Ann", f"{rating}?", "19", "2", "0"]
     await cyd.press("Ann")
     await cyd.sees("Older fights")
-    assert cyd.texts("dd") == [rating, "19", "2", "0"]
+    assert cyd.texts("dd") == [f"{rating}?", "19", "2", "0"]
     assert cyd.act("attributes", ".plot", "aria-label") == [
         f"Rating over time, from 1000 to {rating}"
     ]

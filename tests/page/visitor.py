@@ -23,11 +23,12 @@ def code_of(link):
 
 
 class Visitor:
-    """One tab. Those that share a `device` share its storage."""
+    """One tab. Those that share a `device` share its storage. `title` is the served page's."""
 
-    def __init__(self, node, lobby, device=None, blocks_storage=False):
+    def __init__(self, node, lobby, device=None, blocks_storage=False, title=None):
         self._node, self._lobby, self._id = node, lobby, len(node.networks)
         self._options = {"device": device or f"device {self._id}", "blocksStorage": blocks_storage}
+        self._options["title"] = title
         self.network = node.networks[self._id] = Network(lobby, self.act)
 
     def act(self, action, *args):

@@ -5,7 +5,7 @@ import { deadlineIn } from "../device/redraw.js";
 import { inFormat, say } from "../words/words.js";
 import { forgetAnswers, refreshAnswers, whyFailed } from "./answers.js";
 import { ask } from "./asking.js";
-import { chosenFormat } from "./format.js";
+import { chosenFormat, isCasualChosen } from "./format.js";
 import { saveName } from "./name.js";
 import { call, notify, report } from "./notices.js";
 import { go, isAt } from "./route.js";
@@ -17,10 +17,15 @@ import { isMe, liveFight, shownFight, state } from "./state.js";
 
 const SLOTS = /** @type {const} */ (["waiting", "invite", "friendWaiting", "waitingForFriend"]);
 
-/** @param {{player?: string, bot?: string}} [whom] anyone, if left out @param {Format} [format] */
-export function challenge(whom = {}, format = chosenFormat()) {
+/** As a request has them. @param {{format?: Format, casual?: boolean}} [like] the player's choice, where left out */
+export const termsOf = ({ format = chosenFormat(), casual = isCasualChosen() } = {}) =>
+  casual ? { ...format, rated: false } : format;
+
+/** @param {{player?: string, bot?: string}} [whom] anyone, if left out @param {Format} [format] @param {boolean} [casual] */
+export function challenge(whom = {}, format, casual) {
+  const terms = termsOf({ format, casual: whom.bot ? false : casual });
   const showWait = () => !whom.bot && state.challenges.waiting && go("");
-  saveName(() => ask({ type: "challenge", ...whom, ...format }, (worked) => worked && showWait()));
+  saveName(() => ask({ type: "challenge", ...whom, ...terms }, (worked) => worked && showWait()));
 }
 
 /** A new invite would kill the link that may already be with a friend, so show that one. */
@@ -28,7 +33,7 @@ export function invite() {
   const show = () => state.challenges.invite && go(`invite/${state.challenges.invite.challenge}`);
   saveName(() => {
     if (state.challenges.invite) show();
-    else ask({ type: "challenge", invite: true, ...chosenFormat() }, show);
+    else ask({ type: "challenge", invite: true, ...termsOf() }, show);
   });
 }
 
@@ -92,7 +97,7 @@ export const handlers = {
   challenged(offer) {
     drop(offer.challenge);
     state.challenges.incoming.push(offer);
-    call(say(...offerSentence(offer)));
+    call(say(...offerSentence(offer)) + (offer.casual ? ` · ${say("casual.label")}` : ""));
   },
 
   challenge_held(hold) {
@@ -142,6 +147,5 @@ export const refusals = {
 
 /** A second press finds that the first has already started the fight. @param {import("../wire/protocol.js").Error} error */
 function unlessUnderWay(error) {
-  const isInFight = error.code === "busy" && error.key !== "refusal.busy.contest";
-  if (!isInFight || (liveFight() && !shownFight())) notify(whyFailed(error));
+  if (error.key !== "refusal.busy" || (liveFight() && !shownFight())) notify(whyFailed(error));
 }

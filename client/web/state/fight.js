@@ -44,6 +44,7 @@ export class Fight {
     this.hand = joined.hand;
     this.daily = joined.daily;
     this.rung = joined.rung;
+    this.casual = joined.casual;
     /** @type {number[]} */
     this.score = joined.score;
     /** The seats from left to right: a player is always on the left. */

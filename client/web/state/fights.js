@@ -66,6 +66,7 @@ export function summon(fight) {
   state.summons = fight.id;
   dismissNotices(({ until, link }) => until !== null || link !== undefined);
   call(say(...inFormat("call.fight", fight.format, { name: fight.opponent })));
+  if (fight.casual) announce(say("casual.label"));
 }
 
 /** @param {string | number} id */

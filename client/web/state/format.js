@@ -1,4 +1,4 @@
-// The format that the player's next challenge will have.
+// The format that the player's next challenge will have, and whether it is casual.
 
 import { stored } from "../device/storage.js";
 
@@ -21,3 +21,7 @@ export const chooseKind = (kind) => stored.set("format", kind);
 
 /** @param {number} length */
 export const chooseLength = (length) => stored.set(chosenKind(), length);
+
+export const isCasualChosen = () => stored.get("casual") === true;
+
+export const toggleCasual = () => stored.set("casual", !isCasualChosen());

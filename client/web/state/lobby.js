@@ -1,7 +1,12 @@
 // What the server sends only on request (the listing, QR codes), and whether anyone is looking.
 
 import { send } from "../wire/connection.js";
-import { state } from "./state.js";
+import { isBlocked } from "./peace.js";
+import { isMe, state } from "./state.js";
+
+/** The listing is the same for everyone. These are the challenges that this player could take. */
+export const openChallenges = () =>
+  state.lobby.challenges.filter(({ by }) => !isMe(by) && !isBlocked(by));
 
 /** The listing is asked for only while someone is looking. */
 export function followLobby() {

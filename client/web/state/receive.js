@@ -9,6 +9,7 @@ import * as lobby from "./lobby.js";
 import * as name from "./name.js";
 import { notify } from "./notices.js";
 import { receivePartyNews } from "./partying.js";
+import * as peace from "./peace.js";
 import * as solo from "./solo.js";
 
 /** @type {Record<string, ((message: any) => void) | undefined>} */
@@ -17,12 +18,18 @@ const HANDLERS = {
   ...challenges.handlers,
   ...fights.handlers,
   ...lobby.handlers,
+  ...peace.handlers,
   ...solo.handlers,
   error: refused,
 };
 
 /** @type {Record<string, typeof refused | undefined>} */
-const REFUSALS = { ...name.refusals, ...challenges.refusals, ...fights.refusals };
+const REFUSALS = {
+  ...name.refusals,
+  ...challenges.refusals,
+  ...fights.refusals,
+  ...peace.refusals,
+};
 
 /** @param {import("../wire/protocol.js").Message} message */
 export const receive = (message) => (HANDLERS[message.type] ?? receivePartyNews)(message);

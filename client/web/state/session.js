@@ -8,6 +8,7 @@ import { followSignInLink } from "./carry.js";
 import { followFight, followSummons, refreshFight } from "./fights.js";
 import { followLobby, followPresence } from "./lobby.js";
 import { followParties } from "./partying.js";
+import { askForPreferences, followPreferences } from "./peace.js";
 import { receive } from "./receive.js";
 import { followReplay } from "./replay.js";
 import { keepBeliefs, square } from "./square.js";
@@ -31,6 +32,7 @@ export function follow() {
   followFight();
   if (state.bigScreen) return;
   followPresence();
+  followPreferences();
   followLobby();
   followHeldThrows();
   keepBeliefs();
@@ -79,6 +81,7 @@ function welcomed(welcome) {
   /** @type {Message[]} */
   const news = [];
   state.greeting = news;
+  askForPreferences();
   whenAnswered(() => {
     state.greeting = null;
     square(welcome, news);

@@ -5,12 +5,13 @@ import { loadWords, say } from "../words/words.js";
 import { signIn } from "./account.js";
 import { refreshAnswers } from "./answers.js";
 import { ask } from "./asking.js";
-import { isKnown } from "./challenges.js";
+import { isKnown, termsOf } from "./challenges.js";
 import { resultLink, setLive, summon } from "./fights.js";
 import { report } from "./notices.js";
+import { isBlocked, SWITCHES } from "./peace.js";
 import { receive } from "./receive.js";
 import { isAt } from "./route.js";
-import { liveFight, noChallenges, nothingFollowed, state } from "./state.js";
+import { liveFight, noChallenges, noPreferences, nothingFollowed, state } from "./state.js";
 
 /** @import {Message, Welcome} from "../wire/protocol.js" */
 /** @import {Wish} from "./asking.js" */
@@ -37,7 +38,8 @@ export function square(welcome, news) {
   const isSamePlayer = before.player?.id === welcome.player.id;
   const lastFight = welcome.token === stored.get("token") && (before.live ?? stored.get("fight"));
 
-  if (!isSamePlayer) state.fights.clear();
+  if (!isSamePlayer) Object.assign(state, { fights: new Map(), preferences: noPreferences() });
+  state.community = { title: welcome.title, about: welcome.about };
   Object.assign(state, { challenges: noChallenges(), followed: nothingFollowed(), asked: [] });
   state.parties = new Map();
   state.online = true;
@@ -101,6 +103,11 @@ function tookEffect(request, before, isNewFight) {
       return state.account.player?.name !== before.player?.name;
     case "remember":
       return state.account.remember === request.on;
+    case "block":
+    case "unblock":
+      return isBlocked({ id: request.player }) === (request.type === "block");
+    case "prefer":
+      return SWITCHES.every((key) => !(key in request) || request[key] === state.preferences[key]);
     default:
       return false;
   }
@@ -120,7 +127,7 @@ function resumeWaits({ waiting, invite, waitingForFriend: held, asked, reloaded 
   if (waiting && vanished(waiting) && !state.challenges.waiting) {
     if (waiting.to) report(say("gone.challenge", { name: waiting.to }));
     else if (reloaded) report(say("gone.search"));
-    else ask({ type: "challenge", ...waiting.format });
+    else ask({ type: "challenge", ...termsOf(waiting) });
   }
   if (invite && vanished(invite) && !isAt("invite", invite.challenge)) {
     report(say("gone.invite"), inviteLink(invite));

@@ -22,6 +22,9 @@ export const noChallenges = () => ({
   waitingForFriend: /** @type {Wire.ChallengeHeld | null} */ (null),
 });
 
+/** @returns {Omit<Wire.Preferences, "type">} */
+export const noPreferences = () => ({ mute_emotes: false, refuse_strangers: false, blocked: [] });
+
 /** What the present socket has been asked for. A new one has been asked for nothing. */
 export const nothingFollowed = () => ({
   lobby: false,
@@ -29,6 +32,8 @@ export const nothingFollowed = () => ({
   /** Fights asked for by `watch`, oldest first: their `fight_joined` is not the start of one. */
   watches: /** @type {Set<string>} */ (new Set()),
   qr: "",
+  /** When to ask for the preferences again, if that was refused. */
+  preferencesAt: Infinity,
 });
 
 /** What lasts only while the player stays at one address. */
@@ -62,6 +67,12 @@ export const state = {
   trail: /** @type {ReturnType<typeof freshVisit>[]} */ ([]),
   notices: /** @type {Notice[]} */ ([]),
 
+  /** The host's name for the lobby, and its rules. The served page has the name before any `welcome`. */
+  community: {
+    title: document.documentElement?.dataset.title ?? null,
+    about: /** @type {string | null} */ (null),
+  },
+
   line: /** @type {Status} */ ("connecting"),
   /** Whether the present socket has been welcomed, and the state squared with the server. */
   online: false,
@@ -91,6 +102,7 @@ export const state = {
     /** When to see whether a ban has been lifted. */
     recheckAt: 0,
   },
+  preferences: noPreferences(),
   challenges: noChallenges(),
   /** The code of the hand that the player left last. */
   lastHand: /** @type {string | null} */ (null),

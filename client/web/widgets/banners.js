@@ -2,12 +2,14 @@
 
 import { h } from "../device/dom.js";
 import { accept, offerSentence, withdraw } from "../state/challenges.js";
+import { openChallenges } from "../state/lobby.js";
 import { currentNotices, dismissNotices } from "../state/notices.js";
-import { isMe, liveFight, shownFight, state } from "../state/state.js";
+import { liveFight, shownFight, state } from "../state/state.js";
 import { wake } from "../wire/connection.js";
 import { inFormat, say } from "../words/words.js";
 import { partyLink } from "./message.js";
-import { button, closeButton, phrase } from "./parts.js";
+import { button, casualTag, closeButton, phrase } from "./parts.js";
+import { pestMenu } from "./pests.js";
 
 /** @import {Child} from "../device/dom.js" */
 /** @import {Challenged, ChallengeHeld} from "../wire/protocol.js" */
@@ -21,13 +23,20 @@ const banner = (key, text, ...actions) =>
 /** @param {Challenged} offer */
 function offerBanner(offer) {
   const fight = liveFight();
-  return banner(
-    offer.challenge,
-    phrase(...offerSentence(offer)),
-    !fight && button("primary.small", () => accept(offer), say("button.accept")),
-    fight?.canBeLeft &&
-      button("primary.small", () => accept(offer), say("button.leave_and_accept")),
-    closeButton(say("button.decline"), () => withdraw("decline", offer)),
+  const { opener, choices } = pestMenu(offer.by, "call");
+  return h(
+    "div.banner.offer",
+    { key: offer.challenge },
+    h("p", phrase(...offerSentence(offer)), offer.casual && " ", casualTag(offer)),
+    h(
+      "div.actions",
+      !fight && button("primary.small", () => accept(offer), say("button.accept")),
+      fight?.canBeLeft &&
+        button("primary.small", () => accept(offer), say("button.leave_and_accept")),
+      closeButton(say("button.decline"), () => withdraw("decline", offer)),
+      opener,
+    ),
+    choices,
   );
 }
 
@@ -42,13 +51,21 @@ function friendBanner(hold) {
   );
 }
 
-/** Somebody else pressed Play too, but for another length of fight. */
+/** Somebody who asked for a casual fight must be told of a rated one, too. @param {{casual: boolean}} other */
+const stakesTag = (other) =>
+  casualTag(other) || (state.challenges.waiting?.casual && h("span.tag", say("tag.rated")));
+
+/** Somebody else pressed Play too, but on other terms. */
 function otherSearchBanner() {
-  const other = state.lobby.challenges.findLast(({ by }) => !isMe(by));
+  const other = openChallenges().at(-1);
   if (!other || state.challenges.waiting?.kind !== "open") return null;
   return banner(
     other.challenge,
-    phrase(...inFormat("call.searching", other.format, { name: other.by })),
+    [
+      ...phrase(...inFormat("call.searching", other.format, { name: other.by })),
+      " ",
+      stakesTag(other),
+    ],
     button("primary.small", () => accept(other), say("button.accept")),
   );
 }

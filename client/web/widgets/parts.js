@@ -29,6 +29,10 @@ export const token = (move) =>
 export const button = (look, onclick, ...label) =>
   h(`button.button.${look}`, { type: "button", onclick }, ...label);
 
+/** @param {string} label @param {boolean} isOn @param {() => void} onclick */
+export const toggle = (label, isOn, onclick) =>
+  h("button.switch", { type: "button", role: "switch", "aria-checked": isOn, onclick }, label);
+
 /** @param {{name: string}} who */
 export const name = (who) => h("bdi.name", { translate: "no" }, nameOf(who));
 
@@ -47,6 +51,12 @@ export const profileLink = (who) =>
 
 /** Marks a program that plays under a player's account. @param {Fighter} who */
 export const botTag = (who) => who.bot && who.id !== null && h("span.tag", say("tag.bot"));
+
+/** @param {{casual: boolean}} terms */
+export const casualTag = ({ casual }) => casual && h("span.tag", say("tag.casual"));
+
+/** @param {{casual: boolean}} terms */
+export const casualHint = ({ casual }) => casual && h("p.hint.casual", say("casual.label"));
 
 /** @param {string} bot a built-in one */
 export const botLabel = (bot) =>

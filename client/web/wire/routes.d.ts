@@ -27,19 +27,26 @@ export type Roster = {
     title_key: string;
   })[];
 };
-export type Ranked = Tally & { id: string; name: string; rating: number };
+export type Ranked = Tally & {
+  id: string;
+  name: string;
+  rating: number;
+  place: number;
+  provisional: boolean;
+};
 export type Leaderboard = {
   players: Ranked[];
   total: number;
   programs: Ranked[];
   programs_total: number;
-  you: (Ranked & { place: number }) | null;
+  you: Ranked | null;
   bots: (Tally & { name: string; rounds_won: number; rounds_lost: number })[];
 };
 export type Profile = {
   player: PlayerInfo;
   online: boolean;
   rating: number | null;
+  provisional: boolean;
   record: Tally;
   starting_rating: number;
   ratings: { at: number; rating: number }[];
@@ -53,6 +60,7 @@ export type PastFight = {
   score: number[];
   outcome: "won" | "lost" | "drew" | "stopped" | "abandoned";
   reason: FightEnded["reason"];
+  casual: boolean;
 };
 export type PastFights = { fights: PastFight[]; next: number | null };
 export type Tells = {

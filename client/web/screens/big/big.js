@@ -110,7 +110,11 @@ function header(party, { contest, host, locked }, scene) {
   return h(
     "header",
     token("scissors"),
-    h("h1", title),
+    h(
+      "hgroup",
+      state.community.title && h("p", h("bdi", { translate: "no" }, state.community.title)),
+      h("h1", title),
+    ),
     !state.online && h("p.alert", { role: "alert" }, say("line.lost")),
     state.online && seconds > 0 && h("p.alert.soon", say("big.starts_in", { seconds })),
     scene === "door" &&

@@ -3,7 +3,7 @@ import { whyFailed } from "../../state/answers.js";
 import { shownFight, state } from "../../state/state.js";
 import { calls, toasts } from "../../widgets/banners.js";
 import { loading, lobbyLink, message } from "../../widgets/message.js";
-import { hint } from "../../widgets/parts.js";
+import { casualHint, hint } from "../../widgets/parts.js";
 import { say } from "../../words/words.js";
 import { along, partOnDemand } from "../lazy.js";
 import { asides, moveButtons, replayBar } from "./controls.js";
@@ -51,7 +51,7 @@ export function fightScreen({ strip, remark, exit, verdict } = {}) {
       h(
         "div.card.bout",
         scoreboard(fight),
-        strip,
+        strip ?? casualHint(fight),
         ring(fight),
         botRemark(fight, remark),
         replayBar(fight),

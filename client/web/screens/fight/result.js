@@ -2,9 +2,11 @@ import { h } from "../../device/dom.js";
 import { ask } from "../../state/asking.js";
 import { accept, challenge, withdraw } from "../../state/challenges.js";
 import { about, resultOf } from "../../state/commentary.js";
-import { liveFight, state } from "../../state/state.js";
+import { isBlocked } from "../../state/peace.js";
+import { isMe, liveFight, state } from "../../state/state.js";
 import { lobbyLink, partyLink } from "../../widgets/message.js";
 import { button, phrase } from "../../widgets/parts.js";
+import { pestMenu } from "../../widgets/pests.js";
 import { signed } from "../../words/figures.js";
 import { say } from "../../words/words.js";
 
@@ -56,12 +58,16 @@ function waysOn(fight) {
       ],
     };
   }
-  const isDeleted = !opponent.bot && opponent.id === null;
+  const isGone = (!opponent.bot && opponent.id === null) || isBlocked(opponent);
   return {
     actions: [
-      !isDeleted &&
+      !isGone &&
         button("primary", () => ask({ type: "rematch", fight: fight.id }), say("result.rematch")),
-      button("plain", () => challenge({}, fight.format), say("result.new_opponent")),
+      button(
+        "plain",
+        () => challenge({}, fight.format, fight.casual || undefined),
+        say("result.new_opponent"),
+      ),
     ],
   };
 }
@@ -83,6 +89,8 @@ export function result(fight, ending, own) {
     ...resultOf(fight, ending),
     .../** @type {Verdict} */ (own ?? waysOn(fight)),
   };
+  const other = fight.fighters[1 - fight.fighters.findIndex(isMe)];
+  const { opener, choices } = other ? pestMenu(other, "result") : {};
   return h(
     "section.result",
     // It is news again when the rest of it has come, which may reach below the fold.
@@ -92,5 +100,7 @@ export function result(fight, ending, own) {
     more && h("div.more", more),
     note && h("p.note", note),
     h("div.actions", actions),
+    opener,
+    choices,
   );
 }

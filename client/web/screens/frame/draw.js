@@ -9,6 +9,9 @@ import { tabTitle } from "./title.js";
 let lastScene = null;
 let lastTitle = "";
 
+/** @param {Element} app */
+const newsIn = (app) => [...app.querySelectorAll("[data-news]")];
+
 /** Draw the whole page from the state. */
 export function draw() {
   const { route, account, challenges } = state;
@@ -18,11 +21,11 @@ export function draw() {
   document.documentElement.className = screen.look ?? "";
   const focused = document.activeElement;
   guardingAim(app, () => {
-    const oldNews = app.querySelector("[data-news]");
+    const oldNews = newsIn(app);
     patch(app, frame(screen, place));
     // In big text, it would appear below the fold.
-    const news = app.querySelector("[data-news]");
-    if (news !== oldNews) news?.scrollIntoView({ block: "nearest" });
+    const news = newsIn(app).find((each) => !oldNews.includes(each));
+    news?.scrollIntoView({ block: "nearest" });
   });
   const title = tabTitle(screen.title);
   if (title !== lastTitle) document.title = title;

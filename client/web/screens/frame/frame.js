@@ -8,6 +8,7 @@ import { calls, toasts } from "../../widgets/banners.js";
 import { languageSwitch } from "../../widgets/language.js";
 import { icon, navLink, token } from "../../widgets/parts.js";
 import { say } from "../../words/words.js";
+import { lobbyName } from "./title.js";
 
 function soundSwitch() {
   const onclick = () => {
@@ -26,7 +27,12 @@ export function frame({ body, hasCalls, look }, place) {
   return [
     h(
       "header.masthead",
-      h("a.brand", { href: "#/" }, token("scissors"), h("span", say("app.name"))),
+      h(
+        "a.brand",
+        { href: "#/", class: state.community.title && "titled" },
+        token("scissors"),
+        h("bdi", { translate: "no" }, lobbyName()),
+      ),
       h(
         "nav",
         navLink("leaderboard", page, say("frame.ranks")),

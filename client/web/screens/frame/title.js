@@ -4,11 +4,10 @@ import { say } from "../../words/words.js";
 /** Whatever wants the player most comes first, to be read on a background tab. @param {string} screen */
 export function tabTitle(screen) {
   const page = urgentNews() ?? screen;
-  // The server writes it into the page, so it is known before sign-in.
-  const lobby = document.documentElement.dataset.title;
-  if (lobby) return page ? `${page} · ${lobby}` : lobby;
-  return page ? say("title.page", { page }) : say("app.name");
+  return page ? say("title.page", { page, lobby: lobbyName() }) : lobbyName();
 }
+
+export const lobbyName = () => state.community.title ?? say("app.name");
 
 function urgentNews() {
   const { friendWaiting, incoming } = state.challenges;

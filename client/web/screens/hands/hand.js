@@ -3,12 +3,14 @@
 import { h } from "../../device/dom.js";
 import { accept } from "../../state/challenges.js";
 import { chooseHandLength, dropHand } from "../../state/hands.js";
+import { isBlocked } from "../../state/peace.js";
 import { loadHands } from "../../state/solo.js";
 import { isMe, liveFight } from "../../state/state.js";
 import { linkField, localOnlyWarning, qrCode } from "../../widgets/linkcard.js";
 import { callCard, lobbyLink, pendingScreen } from "../../widgets/message.js";
 import { nameField } from "../../widgets/namefield.js";
 import { botTag, button, hint, icon, name, phrase } from "../../widgets/parts.js";
+import { pestMenu } from "../../widgets/pests.js";
 import { say } from "../../words/words.js";
 import { fightScreen } from "../fight/fight.js";
 import { throwsIn, timeLeft } from "./lists.js";
@@ -70,6 +72,7 @@ function friendScreen(offer) {
   const { challenge, by } = offer;
   const fight = liveFight();
   const isForPlayer = loadHands().data?.waiting.some((hand) => hand.challenge === challenge);
+  const { opener, choices } = pestMenu(by, "hand");
   return callCard(
     say("hands.from", { name: by }),
     phrase("hands.from", { name: h("span", name(by), botTag(by)) }),
@@ -79,7 +82,14 @@ function friendScreen(offer) {
     !fight && button("primary.huge", () => accept(offer), say("hand.play")),
     fight?.canBeLeft && button("primary", () => accept(offer), say("button.leave_and_play")),
     fight && !fight.canBeLeft && hint(say("hand.finish_first")),
-    isForPlayer && button("link", () => dropHand("decline", challenge), say("button.decline")),
+    isForPlayer && [
+      h(
+        "div.actions.refusing",
+        button("link", () => dropHand("decline", challenge), say("button.decline")),
+        opener,
+      ),
+      choices,
+    ],
   );
 }
 
@@ -99,7 +109,7 @@ export function handFightScreen(fight) {
     },
     say("hand.send_back"),
   );
-  const actions = [Boolean(other?.id) && sendBack, lobbyLink()];
+  const actions = [other?.id && !isBlocked(other) && sendBack, lobbyLink()];
   const isWonByHand = fight.ending?.winner === 0 && isMe(fight.fighters[0]);
   return fightScreen({
     verdict: isWonByHand ? { title: say("hand.won"), tune: "victory", actions } : { actions },

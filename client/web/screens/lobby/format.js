@@ -1,5 +1,14 @@
 import { h } from "../../device/dom.js";
-import { chooseKind, chooseLength, chosenKind, chosenLength, LENGTHS } from "../../state/format.js";
+import {
+  chooseKind,
+  chooseLength,
+  chosenKind,
+  chosenLength,
+  isCasualChosen,
+  LENGTHS,
+  toggleCasual,
+} from "../../state/format.js";
+import { toggle } from "../../widgets/parts.js";
 import { say } from "../../words/words.js";
 
 const KINDS = /** @type {const} */ (["first_to", "rounds"]);
@@ -37,3 +46,5 @@ export function formatPicker() {
     h("label.length", length, say(`picker.unit.${kind}`)),
   );
 }
+
+export const casualSwitch = () => toggle(say("casual.label"), isCasualChosen(), toggleCasual);

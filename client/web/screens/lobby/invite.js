@@ -11,7 +11,7 @@ import { codeEntry } from "../../widgets/codeentry.js";
 import { linkField, localOnlyWarning, qrCode } from "../../widgets/linkcard.js";
 import { callCard, lobbyLink, message, pendingScreen } from "../../widgets/message.js";
 import { nameField } from "../../widgets/namefield.js";
-import { botTag, button, hint, name, phrase, timer } from "../../widgets/parts.js";
+import { botTag, button, casualHint, hint, name, phrase, timer } from "../../widgets/parts.js";
 import { inFormat, say } from "../../words/words.js";
 import { forHands, onDemand } from "../lazy.js";
 
@@ -29,6 +29,7 @@ function senderScreen(invite) {
     "section.card.invitation",
     h("h1", say("invite.title")),
     hint(say(...inFormat("invite.terms", format))),
+    casualHint(invite),
     localOnlyWarning(),
     linkField(say("invite.link"), link, say("invite.pitch")),
     h(
@@ -68,6 +69,7 @@ function friendScreen(offer) {
     say("invite.from", { name: offer.by }),
     phrase("invite.from", { name: h("span", name(offer.by), botTag(offer.by)) }),
     hint(say(...inFormat("invite.game", offer.format))),
+    casualHint(offer),
     nameField(),
     !inFight && button("primary.huge", () => accept(offer), say("button.accept")),
     inFight?.canBeLeft && button("primary", () => accept(offer), say("button.leave_and_accept")),

@@ -2,8 +2,10 @@
 
 import { h } from "../../device/dom.js";
 import { accept, challenge } from "../../state/challenges.js";
+import { openChallenges } from "../../state/lobby.js";
 import { isMe, state } from "../../state/state.js";
-import { avatar, botTag, hint, name, panel, profileLink } from "../../widgets/parts.js";
+import { avatar, botTag, casualTag, hint, name, panel, profileLink } from "../../widgets/parts.js";
+import { blockedTag } from "../../widgets/pests.js";
 import { scoreText } from "../../words/figures.js";
 import { inFormat, say } from "../../words/words.js";
 
@@ -29,7 +31,10 @@ const offerRow = (offer) =>
     "li",
     { key: offer.challenge },
     avatar(offer.by),
-    rowText([profileLink(offer.by), botTag(offer.by)], say(...inFormat("format", offer.format))),
+    rowText(
+      [profileLink(offer.by), botTag(offer.by)],
+      [say(...inFormat("format", offer.format)), " ", casualTag(offer)],
+    ),
     rowButton("accept", offer.by, () => accept(offer)),
   );
 
@@ -40,7 +45,7 @@ const playerRow = (player) =>
     { key: player.id },
     avatar(player),
     rowText([profileLink(player), botTag(player)], player.fighting && say("listing.fighting")),
-    rowButton("challenge", player, () => challenge({ player: player.id })),
+    blockedTag(player) || rowButton("challenge", player, () => challenge({ player: player.id })),
   );
 
 /** @param {ListedFight} bout */
@@ -62,7 +67,7 @@ function fightRow({ fight, fighters: [left, right], format, score }) {
 
 export function listings() {
   const { lobby } = state;
-  const offers = lobby.challenges.filter(({ by }) => !isMe(by));
+  const offers = openChallenges();
   const others = lobby.players.filter((player) => !isMe(player));
   const unlisted = lobby.online - 1 - others.length;
   /** @param {import("../../device/dom.js").View[]} rows @param {string} otherwise */

@@ -8,10 +8,10 @@ import { loadHands } from "../../state/solo.js";
 import { state } from "../../state/state.js";
 import { codeEntry } from "../../widgets/codeentry.js";
 import { nameField } from "../../widgets/namefield.js";
-import { button, hand, hint, icon, panel, phrase, timer } from "../../widgets/parts.js";
+import { button, casualHint, hand, hint, icon, panel, phrase, timer } from "../../widgets/parts.js";
 import { inFormat, say } from "../../words/words.js";
 import { forHands, partOnDemand } from "../lazy.js";
-import { formatPicker } from "./format.js";
+import { casualSwitch, formatPicker } from "./format.js";
 import { listings } from "./listing.js";
 import { tiles } from "./tiles.js";
 
@@ -42,6 +42,7 @@ const starter = () =>
     ),
     button("plain", startParty, icon("party"), say("lobby.party")),
     formatPicker(),
+    casualSwitch(),
   );
 
 /** @param {import("../../state/state.js").Outgoing} waiting */
@@ -55,6 +56,7 @@ const waitingRoom = (waiting) =>
     ),
     timer("p.countdown", secondsUntil(waiting.deadline)),
     hint(say(...inFormat("wait.watcher", waiting.format))),
+    casualHint(waiting),
     h(
       "div.actions",
       button("plain", () => withdraw("cancel", waiting), say("button.cancel")),
@@ -79,6 +81,11 @@ const linkOffer = () =>
       button("small", stopOfferingLink, say("keep.no")),
     ),
   );
+
+function rules() {
+  const { title, about } = state.community;
+  return about && panel(title ?? say("lobby.about"), h("p.about", { dir: "auto" }, about));
+}
 
 function ownParties() {
   const rows = [...state.parties.values()].map(
@@ -111,6 +118,7 @@ export function lobbyScreen() {
         "div.beside",
         ownParties(),
         tiles(),
+        rules(),
         linkOffer(),
         listings(),
         panel(say("lobby.code"), codeEntry("invite"), hint(say("lobby.code.more"))),

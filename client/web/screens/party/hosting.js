@@ -14,15 +14,11 @@ import {
 } from "../../state/party/actions.js";
 import { unfold } from "../../state/route.js";
 import { isMe, state } from "../../state/state.js";
-import { button, hint, panel, phrase } from "../../widgets/parts.js";
+import { button, hint, panel, phrase, toggle } from "../../widgets/parts.js";
 import { say } from "../../words/words.js";
 
 /** @import {Party} from "../../state/party/party.js" */
 /** @import {PartyState} from "../../wire/protocol.js" */
-
-/** @param {string} label @param {boolean} isOn @param {() => void} onclick */
-export const toggle = (label, isOn, onclick) =>
-  h("button.switch", { type: "button", role: "switch", "aria-checked": isOn, onclick }, label);
 
 /** @param {typeof GAMES[number]} game */
 const gameChoice = (game) =>

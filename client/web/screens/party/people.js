@@ -9,10 +9,9 @@ import { isMe, state } from "../../state/state.js";
 import { copyLink, linkField, localOnlyWarning, qrCode } from "../../widgets/linkcard.js";
 import { failureHint } from "../../widgets/message.js";
 import { nameField } from "../../widgets/namefield.js";
-import { avatar, botTag, button, hint, name, panel, phrase } from "../../widgets/parts.js";
+import { avatar, botTag, button, hint, name, panel, phrase, toggle } from "../../widgets/parts.js";
 import { spokenCode } from "../../widgets/party/contest.js";
 import { say } from "../../words/words.js";
-import { toggle } from "./hosting.js";
 
 /** @import {Party} from "../../state/party/party.js" */
 /** @import {PartyMember, PartyState} from "../../wire/protocol.js" */

@@ -1,12 +1,14 @@
 import { h } from "../../device/dom.js";
 import { load } from "../../state/answers.js";
 import { challenge } from "../../state/challenges.js";
+import { isBlocked } from "../../state/peace.js";
 import { isMe, state } from "../../state/state.js";
 import { failureHint, lobbyLink, message, pendingScreen } from "../../widgets/message.js";
 import {
   avatar,
   botTag,
   button,
+  casualTag,
   hint,
   name,
   panel,
@@ -14,10 +16,12 @@ import {
   table,
   tallyCells,
 } from "../../widgets/parts.js";
+import { blockedTag, pestMenu } from "../../widgets/pests.js";
 import { plot } from "../../widgets/plot.js";
 import { ownTabs } from "../../widgets/tabs.js";
 import { dayText, scoreText } from "../../words/figures.js";
 import { inFormat, isolated, nameOf, say } from "../../words/words.js";
+import { ratingFigure } from "./ranks.js";
 
 /** @import {Answer} from "../../wire/api.js" */
 /** @import {PastFight, PastFights, Profile} from "../../wire/routes.js" */
@@ -26,7 +30,7 @@ import { inFormat, isolated, nameOf, say } from "../../words/words.js";
 const MOST_RATINGS = 200;
 
 /** @param {PastFight} past */
-function fightRow({ fight, at, opponent, format, score, outcome, reason }) {
+function fightRow({ fight, at, opponent, format, score, outcome, reason, casual }) {
   const link = {
     href: `#/fight/${fight}`,
     "aria-label": say("profile.replay", { name: nameOf(opponent) }),
@@ -40,7 +44,11 @@ function fightRow({ fight, at, opponent, format, score, outcome, reason }) {
       (outcome === "won" || outcome === "lost") &&
         (reason === "resigned" || reason === "timeout") &&
         hint(say(`profile.${outcome}.${reason}`)),
-      hint(say(...inFormat("profile.when", format, { day: dayText(at) }))),
+      hint(
+        say(...inFormat("profile.when", format, { day: dayText(at) })),
+        " ",
+        casualTag({ casual }),
+      ),
     ),
     fight ? h("a.button.small", link, say("replay.play")) : h("span.tag", say("tag.unlisted")),
   );
@@ -98,9 +106,10 @@ function headToHead({ opponents }) {
 }
 
 /** @param {Profile} profile */
-function summary({ player, online, rating, record }) {
+function summary({ player, online, rating, provisional, record }) {
+  const { opener, choices } = pestMenu(player, "profile");
   const figures = [
-    [say("column.rating"), rating ?? "–"],
+    [say("column.rating"), rating === null ? "–" : ratingFigure(rating, provisional)],
     [say("column.won"), record.wins],
     [say("column.lost"), record.losses],
     [say("column.drawn"), record.draws],
@@ -111,15 +120,19 @@ function summary({ player, online, rating, record }) {
     h(
       "div.row-text",
       h("h1", name(player), botTag(player)),
-      hint(online ? say("profile.online") : say("profile.offline")),
+      hint(online ? say("profile.online") : say("profile.offline"), " ", blockedTag(player)),
     ),
     online &&
       !isMe(player) &&
+      !isBlocked(player) &&
       button("primary", () => challenge({ player: player.id }), say("button.challenge")),
+    opener,
+    choices,
     h(
       "dl",
       figures.map(([label, figure]) => h("div", h("dt", label), h("dd", figure))),
     ),
+    rating !== null && provisional && hint(say("provisional.how")),
   );
 }
 

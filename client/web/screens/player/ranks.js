@@ -15,29 +15,37 @@ const TALLY = /** @type {const} */ ([
   "column.drawn.short",
 ]);
 
-/** @param {Ranked} player @param {number} place */
-const playerRow = (player, place) => [
+/** @param {number} rating @param {boolean} isProvisional */
+export const ratingFigure = (rating, isProvisional) => [
+  rating,
+  isProvisional &&
+    h("span.provisional", { role: "img", "aria-label": say("provisional.mark") }, "?"),
+];
+
+/** @param {Ranked} player */
+const playerRow = (player) => [
   h(
     "th",
     { scope: "row" },
     h(
       "div.line",
-      h("span.rank", place),
+      h("span.rank", { class: !player.provisional && `place-${player.place}` }, player.place),
       profileLink(player),
       isMe(player) && h("span.tag", say("tag.you")),
     ),
   ),
-  h("td", h("strong", player.rating)),
+  h("td", h("strong", ratingFigure(player.rating, player.provisional))),
   tallyCells(player),
 ];
 
 /** The top of a leaderboard, and the player's own row if it lies below. @param {Ranked[]} top @param {number} total @param {Leaderboard["you"]} own */
 function ranking(top, total, own) {
-  const rows = top.map((player, index) => playerRow(player, index + 1));
-  if (own && !top.some(isMe)) rows.push(playerRow(own, own.place));
+  const shown = own && !top.some(isMe) ? [...top, own] : top;
   return [
-    table(["column.player", "column.rating", ...TALLY], rows),
+    table(["column.player", "column.rating", ...TALLY], shown.map(playerRow)),
     total > top.length && hint(say("ranks.top", { shown: top.length, count: total })),
+    shown.some(({ provisional }) => provisional) &&
+      hint(say("provisional.how"), " ", say("provisional.listed")),
   ];
 }
 

@@ -2,32 +2,56 @@ import { h } from "../../device/dom.js";
 import { stored } from "../../device/storage.js";
 import { makeBotsForget } from "../../state/account.js";
 import { ask } from "../../state/asking.js";
+import { dealWith, flip, SWITCHES } from "../../state/peace.js";
 import { unfold } from "../../state/route.js";
 import { state } from "../../state/state.js";
 import { linkField, localOnlyWarning, qrCode } from "../../widgets/linkcard.js";
 import { nameField } from "../../widgets/namefield.js";
-import { button, hint, panel } from "../../widgets/parts.js";
+import { button, hint, panel, profileLink, toggle } from "../../widgets/parts.js";
 import { ownTabs } from "../../widgets/tabs.js";
 import { say } from "../../words/words.js";
 
 const { account } = state;
 
-function memoryPanel() {
-  const toggle = h(
-    "button.switch",
-    {
-      type: "button",
-      role: "switch",
-      "aria-checked": account.remember,
-      onclick: () => ask({ type: "remember", on: !account.remember }),
-    },
-    say("settings.memory.switch"),
-  );
-  return panel(
+const memoryPanel = () =>
+  panel(
     say("settings.memory"),
-    toggle,
+    toggle(say("settings.memory.switch"), account.remember, () =>
+      ask({ type: "remember", on: !account.remember }),
+    ),
     hint(say("settings.memory.how")),
     button("small", makeBotsForget, say("settings.memory.forget")),
+  );
+
+/** @param {import("../../wire/protocol.js").PlayerInfo} player */
+const blockedRow = (player) =>
+  h(
+    "li",
+    { key: player.id },
+    h("div.row-text.line", profileLink(player)),
+    h(
+      "button.button.small",
+      {
+        type: "button",
+        "aria-label": say("settings.unblock", { name: player }),
+        onclick: () => dealWith("unblock", player),
+      },
+      say("pest.unblock"),
+    ),
+  );
+
+function peacePanel() {
+  const { preferences } = state;
+  return panel(
+    say("settings.peace"),
+    SWITCHES.flatMap((key) => [
+      toggle(say(`settings.${key}`), preferences[key], () => flip(key)),
+      hint(say(`settings.${key}.how`)),
+    ]),
+    h("h3", say("settings.blocked")),
+    preferences.blocked.length
+      ? h("ul.rows", preferences.blocked.map(blockedRow))
+      : hint(say("settings.blocked.none")),
   );
 }
 
@@ -74,7 +98,7 @@ export const settingsScreen = () => ({
     h("h1.unseen", say("tab.settings")),
     h(
       "div.columns",
-      h("div.beside", panel(say("settings.name"), nameField()), memoryPanel()),
+      h("div.beside", panel(say("settings.name"), nameField()), peacePanel(), memoryPanel()),
       h("div.beside", devicePanel(), deletionPanel()),
     ),
   ),
