@@ -124,7 +124,14 @@ class Server:
         )
         front_page = FrontPage(sharing, previews, community.languages, limits)
         routes = Routes(
-            settings, front_page, api, party_routes, limits, lambda: store.fault, metrics.as_text
+            settings,
+            community.languages,
+            front_page,
+            api,
+            party_routes,
+            limits,
+            lambda: store.fault,
+            metrics.as_text,
         )
         self.gateway = gateway = Gateway(settings, routes, dispatcher, limits, tasks, clock)
 

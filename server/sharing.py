@@ -51,7 +51,8 @@ class Sharing:
     """A tag is its subject under the SIV construction, with HMAC and the lobby's secret.
 
     That is a keyed check, then the subject masked by a keyed hash of the check. So nothing is
-    stored, and without the secret a tag can be neither read, made, nor tested against a guess.
+    stored, and without the secret a tag can be neither read nor made. The lobby makes a fight's
+    for any id on request. The check covers the kind, so that is no way to test a guess at a code.
     """
 
     def __init__(self, links: Links, secret: bytes) -> None:

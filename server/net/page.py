@@ -9,7 +9,7 @@ from functools import cached_property
 from hashlib import sha256
 from http import HTTPStatus
 from importlib.resources.abc import Traversable
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
 from websockets.datastructures import Headers
 from websockets.http11 import Response
@@ -36,7 +36,7 @@ _JSDOC = re.compile(rb"(?<![^\s(])/\*\*\s.*?\*/", re.DOTALL)
 _CHOSEN_LANGUAGE = re.compile(r"(?:^|; *)throwdown-language=([\w-]+)")
 # The words go into the attribute that follows the key or, with none, into the element.
 _WORDS = re.compile(r'(data-words="([\w.]+)"(?:>| [\w-]+="))[^<"]*')
-_PREVIEW = re.compile(r'(<meta property="og:.*\n)+')
+_PREVIEW = re.compile(r'(<meta property="og:[^>]*>\n)+')
 
 
 class PageFile:
@@ -92,7 +92,9 @@ class Index(Translated):
 
 def respond_in_language(file: PageFile, request: Headers) -> Response:
     response = file.respond(request)
-    response.headers["Vary"] = "Accept-Language, Cookie"
+    # In one line, since some caches read only one.
+    del response.headers["Vary"]
+    response.headers["Vary"] = "Accept-Encoding, Accept-Language, Cookie"
     return response
 
 
@@ -126,13 +128,9 @@ def _manifest_in(language: Language, manifest: bytes, title: str | None) -> str:
 
 
 def read_page(
-    folder: Traversable, languages: Path | None = None, title: str | None = None
+    folder: Traversable, spoken: Languages, title: str | None = None
 ) -> dict[str, PageFile | Translated]:
-    """By URL path. Nothing else is ever served, so no path can lead out of the folder.
-
-    `languages` is the host's folder of them. Raises StartupError if one is broken.
-    """
-    spoken = Languages(languages)
+    """By URL path. Nothing else is ever served, so no path can lead out of the folder."""
     page: dict[str, PageFile | Translated] = dict(_files(folder, "/"))
     for language in spoken.by_tag.values():
         page.update(_word_files(language))

@@ -9,6 +9,7 @@ from websockets.datastructures import Headers
 from websockets.http11 import Response
 
 from ..errors import RefusalError
+from ..languages import Languages
 from ..sessions import prices
 from ..sessions.limits import RateLimits
 from ..settings import Settings
@@ -30,6 +31,7 @@ class Routes:
     def __init__(
         self,
         settings: Settings,
+        languages: Languages,
         front_page: FrontPage,
         api: JsonRoutes,
         party_routes: PartyRoutes,
@@ -44,7 +46,7 @@ class Routes:
         self._limits = limits
         self._fault = fault
         self._metrics = metrics
-        self._page = read_page(_PAGE_FOLDER, settings.languages, settings.title)
+        self._page = read_page(_PAGE_FOLDER, languages, settings.title)
 
     async def answer(self, request: HttpRequest, address: str) -> Response:
         """Raises RefusalError."""

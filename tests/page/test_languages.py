@@ -86,7 +86,7 @@ def test_each_language_has_a_thousand_names_that_leave_room_for_a_number(tag):
 def test_a_hosts_file_lies_over_the_shipped_one_and_then_english(folder, caplog):
     french = {"language.name": "Français", "lobby.play": "Jouer", "gone.long_ago": "?"}
     own = folder(fr=french, de={"lobby.play": "Ran!"}, en={"mood.calm": "chill"})
-    page = read_page(PAGE, own)
+    page = read_page(PAGE, Languages(own))
     fr, de, en = (json.loads(fetch(page, f"/words/{tag}.json").body) for tag in ("fr", "de", "en"))
     assert (fr["lobby.play"], fr["move.rock"]) == ("Jouer", "Rock")
     assert (de["lobby.play"], de["move.rock"], de["mood.calm"]) == ("Ran!", "Stein", "gelassen")
@@ -97,7 +97,7 @@ def test_a_hosts_file_lies_over_the_shipped_one_and_then_english(folder, caplog)
 
 
 def test_the_page_comes_in_the_chosen_language_or_else_the_browsers():
-    page = read_page(PAGE)
+    page = read_page(PAGE, Languages())
     for cookie, tag in [
         ("", "ja"),
         ("a=b; throwdown-language=de", "de"),
@@ -106,12 +106,12 @@ def test_the_page_comes_in_the_chosen_language_or_else_the_browsers():
         response = fetch(page, "/", Accept_Language="ja-JP,en;q=0.5", Cookie=cookie)
         assert f'<html lang="{tag}"' in response.body.decode()
         assert re.findall(r"words/\S+\.json", response.body.decode()) == [f"words/{tag}.json"]
-        assert {"Accept-Language, Cookie"} < {*response.headers.get_all("Vary")}
+        assert response.headers["Vary"] == "Accept-Encoding, Accept-Language, Cookie"
 
 
 def test_a_hosts_text_stays_text_in_the_page(folder):
     keys = ["language.name", "app.name", "app.description", "app.needs_script"]
-    page = read_page(PAGE, folder(fr=dict.fromkeys(keys, HOSTILE)))
+    page = read_page(PAGE, Languages(folder(fr=dict.fromkeys(keys, HOSTILE))))
     markup = fetch(page, "/", Accept_Language="fr").body.decode()
     assert "<script>alert" not in markup
     assert "&quot;&gt;&lt;script&gt;alert" in markup
@@ -199,4 +199,5 @@ def test_no_english_sentence_stands_in_for_a_translation(path):
 
 def test_code_is_served_without_its_types_to_leave_room_for_a_language(tmp_path):
     (tmp_path / "a.js").write_text('/**\n * @type {A}\n */\nf(/** @type {B} */ ("a/** b */"));\n')
-    assert fetch(read_page(tmp_path), "/a.js").body == b'\n\n\nf( ("a/** b */"));\n'
+    page = read_page(tmp_path, Languages())
+    assert fetch(page, "/a.js").body == b'\n\n\nf( ("a/** b */"));\n'

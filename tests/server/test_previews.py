@@ -123,6 +123,19 @@ async def test_it_is_in_the_sharers_language_and_the_page_in_the_visitors(lobby,
     assert b"preview." not in (await lobby.get("/words/de.json")).body
 
 
+async def test_a_hosts_language_is_read_once_and_its_line_breaks_break_no_tag(
+    lobby, tmp_path, caplog
+):
+    tame = (await crawl(lobby, ""))["tags"]
+    (folder := tmp_path / "words").mkdir()
+    (folder / "en.json").write_text(json.dumps({"app.description": "One.\nTwo.", "spare": ""}))
+    await lobby.restart(languages=folder)
+    page = (await lobby.get("/")).body
+    assert read_preview(page)["tags"] == tame
+    assert page.count(b"Two.") == page.count(b"One.")
+    assert caplog.messages.count("a language has unknown keys") == 1
+
+
 async def test_a_hands_preview_is_the_same_whatever_its_moves_and_ends_with_it(lobby):
     ann, bob = await lobby.pair()
     links = [

@@ -17,6 +17,7 @@ from websockets.protocol import Protocol, Side, State
 
 from support.players import Conversation
 from throwdown.server.app import start_server
+from throwdown.server.languages import Languages
 from throwdown.server.links import Links
 from throwdown.server.net import routes
 from throwdown.server.settings import Settings
@@ -209,7 +210,7 @@ async def settle():
 
 
 # Made once, since they would be most of a start, and the tests start a thousand lobbies.
-_settings, _read_page = cache(Settings), cache(routes.read_page)
+_settings, _languages, _read_page = cache(Settings), cache(Languages), cache(routes.read_page)
 
 
 @cache
@@ -249,6 +250,7 @@ class VirtualLobby:
         links = Links("127.0.0.1", 8765, settings.public_url, False, list)
         with (
             patch("aiosqlite.connect", lambda path, **_: InlineReader(self, path)),
+            patch("throwdown.server.community.Languages", _languages),
             patch.object(routes, "read_page", _read_page),
             patch.object(database, "WritingConnection", partial(InlineWriter, self)),
         ):
