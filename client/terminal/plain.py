@@ -15,6 +15,7 @@ from ..opening import Opening, Search
 from ..party_guest import PartyGuest
 from . import solo_wording
 from .keys import latin_key
+from .replays import replay_link
 from .solo_reports import read_epilogue
 from .solo_wording import MOVE_WORDS
 
@@ -255,7 +256,8 @@ class PlainGame:
         elif checked := len(checks) - checks.count("unseen"):
             self._say(f"Seals matched in {checked} of {len(fight.history)} rounds.")
         if self._online and self._welcome:
-            self._say(f"Replay and transcript: {self._welcome.link}#/fight/{fight.id}")
+            link = await replay_link(fight.id, self._welcome.link, self._client, self._api)
+            self._say(f"Replay and transcript: {link}")
         try:
             for told in await read_epilogue(fight, self._client, self._api):
                 self._say(told.text)

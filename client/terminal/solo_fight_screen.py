@@ -7,6 +7,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from ...game.protocol import messages
+from ...game.text import printable
 from ..errors import ClientError
 from ..fight_view import FightView
 from ..notices import Event
@@ -32,10 +33,10 @@ class SoloFightScreen(FightScreen):
         self._told = False
 
     @property
-    def _share_line(self) -> str | None:
+    def _to_share(self) -> list[str]:
         daily = self.state.solo.daily
         is_this = daily and daily.latest and daily.latest.fight == self.fight.id
-        return daily.share_line if daily and is_this else None
+        return solo_wording.to_share(daily) if daily and is_this else []
 
     @property
     def _next_rung(self) -> str | None:
@@ -55,7 +56,7 @@ class SoloFightScreen(FightScreen):
         return allowed | {
             "rematch": allowed["rematch"] and not fight.daily,
             "send_back": bool(fight.hand and fight.result and self.client.player.id in ids),
-            "copy_result": self._share_line is not None,
+            "copy_result": bool(self._to_share),
             "next_rung": self._next_rung is not None,
         }
 
@@ -63,8 +64,8 @@ class SoloFightScreen(FightScreen):
         await ask_for_hand(self, self.fight.id)
 
     def action_copy_result(self) -> None:
-        if line := self._share_line:
-            self.copy(line)
+        if lines := self._to_share:
+            self.copy("\n".join(map(printable, lines)))
 
     async def action_next_rung(self) -> None:
         if bot := self._next_rung:

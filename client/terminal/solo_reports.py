@@ -10,6 +10,7 @@ from ..fetch import Api
 from ..fight_view import FightView
 from ..solo_view import DailyView, HandsView, LadderView
 from . import solo_wording as words
+from .replays import replay_link
 from .reports import ReportLine, heading, read_habits, table
 from .roster import fetch_bots
 
@@ -21,7 +22,9 @@ _HABITS_SHOWN = 2
 async def read_solo_report(name: SoloReportName, client: Client, api: Api) -> list[ReportLine]:
     """Raises ClientError."""
     if name == "hands":
-        return [*_hands(await client.hands(), api.address.url)]
+        hands, page = await client.hands(), api.address.url
+        fights = [played.fight for played in hands.played]
+        return [*_hands(hands, [await replay_link(each, page, client, api) for each in fights])]
     if name == "daily":
         return [*_today(await client.daily())]
     titles = {bot.name: bot.title for bot in await fetch_bots(api)}
@@ -66,7 +69,7 @@ def _daily_result(daily: DailyView) -> Iterator[ReportLine]:
     yield from (ReportLine(sentence.text) for sentence in result.rule)
     wait = f"The next bot comes in {words.span(daily.seconds_left)}."
     yield ReportLine(f"{wait if daily.finished else 'A new bot is here.'} To share:", "note")
-    yield ReportLine(daily.share_line or "", "own")
+    yield from (ReportLine(line, "own") for line in words.to_share(daily))
 
 
 def _rung_result(ladder: LadderView, fight: FightView) -> Iterator[ReportLine]:
@@ -109,12 +112,12 @@ def _ladder(ladder: LadderView, titles: Mapping[str, str]) -> Iterator[ReportLin
             yield ReportLine(f"Hint for {rung.bot}: {rung.hint.text}")
 
 
-def _hands(hands: HandsView, page: str) -> Iterator[ReportLine]:
+def _hands(hands: HandsView, replays: list[str]) -> Iterator[ReportLine]:
     yield ReportLine("While you were away", "heading")
     for hand in hands.waiting:
         yield ReportLine(f"{words.hand_waiting(hand)}: {hand.link}")
-    for played in hands.played:
-        yield ReportLine(f"{words.hand_played(played)}: {page}#/fight/{played.fight}")
+    for played, link in zip(hands.played, replays, strict=True):
+        yield ReportLine(f"{words.hand_played(played)}: {link}")
     if not (hands.waiting or hands.played):
         yield ReportLine("Nothing new.")
     if hands.left:

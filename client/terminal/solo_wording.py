@@ -1,5 +1,6 @@
 """Hands, the daily bot and the ladder in words, for the screens and for plain output."""
 
+import contextlib
 import math
 import re
 from collections.abc import Iterator
@@ -7,6 +8,8 @@ from collections.abc import Iterator
 from ...game.protocol.solo_requests import HAND_SIZES
 from ...game.rules import Move
 from .. import wording
+from ..address import parse_address
+from ..errors import ClientError
 from ..solo_view import DailyView, PlayedHand, RungView, WaitingHand
 from .keys import latin_key
 
@@ -66,6 +69,16 @@ def daily_terms(daily: DailyView) -> str:
 
 def streak(daily: DailyView) -> str:
     return f"Your streak is {wording.count(daily.streak, 'day')}."
+
+
+def to_share(daily: DailyView) -> list[str]:
+    """The latest try's line, and its link unless that opens only on this machine."""
+    if not (daily.latest and (result := daily.latest.result) and (line := daily.share_line)):
+        return []
+    with contextlib.suppress(ClientError):
+        if not parse_address(result.link).on_this_machine:
+            return [line, result.link]
+    return [line]
 
 
 def lead(rounds: int) -> str:

@@ -2,13 +2,16 @@
 
 import re
 from datetime import date
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 
-from throwdown.client import Client, DailyView
+from throwdown.client import Client, ClientError, DailyView
 from throwdown.client import messages as m
 from throwdown.client.opening import Opening
 from throwdown.client.solo_view import DailyAttempt, DailyResult
+from throwdown.client.terminal.replays import replay_link
 from throwdown.client.terminal.solo_wording import read_hand
 
 
@@ -42,6 +45,13 @@ def test_the_line_to_share_is_of_the_trys_own_day():
     assert daily.finished is None
 
 
+@pytest.mark.parametrize("old", [False, True])
+async def test_a_replay_has_a_link_even_if_the_lobby_gives_none(old):
+    api = SimpleNamespace(read=AsyncMock(side_effect=ClientError("No.")))
+    link = await replay_link("F", "http://club.test/", SimpleNamespace(lobby_is_old=old), api)
+    assert (link, api.read.called) == ("http://club.test/#/fight/F", not old)
+
+
 def test_a_hand_is_left_played_verified_sent_back_and_withdrawn(server, run, monkeypatch, home):
     def play(name, *arguments, stdin=b""):
         monkeypatch.setenv("XDG_CONFIG_HOME", str(home / name))
@@ -52,12 +62,12 @@ def test_a_hand_is_left_played_verified_sent_back_and_withdrawn(server, run, mon
     played = play("Bea", link, stdin=b"p\np\np\n").lines
     assert "Seals matched in 3 of 3 rounds." in played
     assert played[-1] == "You won 2-0"
-    (replay,) = re.findall(r"\S+#/fight/\S+", "\n".join(played))
+    (replay,) = re.findall(r"\S+\?f=\S+#/fight/\S+", "\n".join(played))
     assert run("verify", replay).returncode == 0
     back = play("Bea", replay, "--ahead", "s").lines[-1]
     shown = play("Ann", server.url, "--show", "hands").lines
     assert shown[1] == f"Bea left you 1 round: {back}"
-    assert shown[2].startswith("You lost 0-2 to Bea: http")
+    assert shown[2] == f"You lost 0-2 to Bea: {replay}"
     assert play("Bea", back, "--withdraw").lines == ["The hand is withdrawn."]
     assert play("Ann", back).returncode == 1
 
@@ -120,7 +130,7 @@ async def test_the_lobby_leaves_a_hand_shows_its_result_and_sends_one_back(serve
 
 
 async def test_a_daily_try_shows_its_moves_then_its_rule_and_can_be_looked_at_again(server, typist):
-    server.start()
+    server.start("--public-url", "https://club.test")
     async with typist(server.url, Opening("daily", m.FirstTo(1))) as ann:
         await ann.sees("Round 1 of 30", "one hidden rule", "Your move")
         ann.type("r")
@@ -132,7 +142,8 @@ async def test_a_daily_try_shows_its_moves_then_its_rule_and_can_be_looked_at_ag
         assert "Rematch" not in ann.screen
         ann.type("c")
         await ann.clicks_away("Copied")
-        assert ann.game.clipboard == daily.share_line
+        assert (link := daily.latest.result.link) in ann.screen
+        assert ann.game.clipboard == f"{daily.share_line}\n{link}"
         ann.hit("escape")
         await ann.sees("Today's bot  ✓")
         await ann.answers("shift+tab", "See its rule", "enter")
