@@ -41,7 +41,9 @@ async def read_tells(fights: Fights) -> Tells:
     if len(rounds) >= FEWEST_TO_REPLAY:
         for seed, name in enumerate(ROSTER):
             await asyncio.sleep(0)
-            leads[name] = sum(await replay(build_bot(name, seed=seed), rounds))
+            bot = build_bot(name, seed=seed)
+            # A server's loop must rest now and then, or its other threads wait long for the GIL.
+            leads[name] = sum(await replay(bot, rounds, rest=0.001 if bot.is_costly else 0))
     ranked = sorted(leads, key=lambda name: -leads[name])
     return Tells(
         rounds=len(rounds),

@@ -26,6 +26,7 @@ from .porch import Porch
 from .requests import HttpRequest
 from .responses import refuse
 from .routes import Routes
+from .slow_lane import SlowLane
 from .websocket import SocketRules, WebSocket
 
 log = logging.getLogger(__name__)
@@ -56,10 +57,12 @@ class Gateway:
         self._sockets: dict[WebSocket, None] = {}
         self._on_probation: dict[WebSocket, Timer] = {}
         self._on_session_end = dispatcher.on_end
+        self._slow_lane = SlowLane()
         self._rules = SocketRules(
             settings.rate_limit,
             settings.ping_interval,
             limits.message_pace,
+            self._slow_lane,
             clock,
             Outbox(),
             self._admit,
@@ -84,8 +87,10 @@ class Gateway:
     async def _answer(self, connection: HttpConnection, request: HttpRequest) -> None:
         address = client_address(connection.peer, request.headers, self._settings)
         weight = 1 + len(request.headers) // 32
-        if (wait := self._limits.http_pace.count(address, weight)) > 0:
-            await asyncio.sleep(wait)
+        wait = self._limits.http_pace.count(address, weight)
+        # A server that is kept busy answers too slowly for the pace alone to hold anyone back.
+        if wait > 0 or (self._settings.rate_limit and self._slow_lane.is_crowding(address)):
+            await self._slow_lane.wait(address, wait, heavy=request.path == "/ws")
         if connection.transport.is_closing():
             return
         try:

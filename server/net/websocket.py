@@ -17,6 +17,7 @@ from ..sessions.inbox import Inbox
 from ..sessions.limits import Allowance
 from .frames import least_size_of_frame, lone_short_text
 from .outbox import Outbox
+from .slow_lane import SlowLane
 
 MAX_MESSAGE_BYTES = 16 * 1024
 MAX_UNSENT_BYTES = 1024 * 1024
@@ -39,6 +40,7 @@ class SocketRules:
     rate_limit: float
     ping_interval: float
     address_pace: Allowance
+    slow_lane: SlowLane
     clock: ListeningClock
     outbox: Outbox
     admit: Callable[["WebSocket", bool], bool]
@@ -180,7 +182,7 @@ class WebSocket(asyncio.Protocol):
             self._paid_until = max(self._paid_until, now) + cost / rate
             own_debt = self._paid_until - now - BURST_SECONDS
             if (debt := max(own_debt, self._rules.address_pace.count(self.address, cost))) > 0:
-                self._pause = self._loop.call_later(debt, self._go_on)
+                self._pause = self._rules.slow_lane.call_later(self.address, debt, self._go_on)
 
     def _go_on(self) -> None:
         self._pause = None

@@ -155,7 +155,9 @@ class Accounts:
 
     def _suggestions(self, language: Language) -> Iterator[Name]:
         for attempt, name in enumerate(generated_names(self._chance, language.player_names)):
-            if attempt >= _MAX_SUGGESTIONS_REFUSED or not self._name_filter.refusal_of(name.shown):
+            if attempt >= _MAX_SUGGESTIONS_REFUSED or not self._name_filter.refused.is_in(
+                name.shown
+            ):
                 yield name
 
     def _show(self, row: PlayerRow) -> None:

@@ -88,7 +88,7 @@ class WordList:
 
 class NameFilter:
     def __init__(self, refused: WordList, title: str | None) -> None:
-        self._refused = refused
+        self.refused = refused
         self._authority = WordList(_AUTHORITY.split())
         self._title = _letters_of(title or "Throwdown")
 
@@ -98,7 +98,7 @@ class NameFilter:
             return RefusalError("bad_name.link")
         if self._authority.is_in(name) or (self._title and _letters_of(name) == self._title):
             return RefusalError("bad_name.authority")
-        return RefusalError("bad_name.refused") if self._refused.is_in(name) else None
+        return RefusalError("bad_name.refused") if self.refused.is_in(name) else None
 
 
 def _plain(text: str) -> str:

@@ -5,7 +5,6 @@ import hmac
 import math
 from collections.abc import AsyncGenerator, Callable
 from contextlib import asynccontextmanager
-from functools import partial
 
 from ..errors import RefusalError
 from ..ids import hash_token
@@ -13,6 +12,8 @@ from ..turns import Turns
 
 # A fight of more rounds than this takes long enough to send that it waits its turn.
 _SHORT_FIGHT = 20
+# Then the loop rests, for about as long as the sending took.
+_REST_A_ROUND = 0.00001
 # An address may send as many messages as this many connections.
 CONNECTIONS_AT_FULL_RATE = 20
 # Connections that leave before they can be slowed would run up a debt for their neighbours to pay.
@@ -108,7 +109,11 @@ class RateLimits:
         async with self._sending_history.take(address):
             await asyncio.sleep(0)
             self.history.check(address)
-            yield partial(self.history.count, address)
+            sent: list[int] = []
+            yield sent.append
+            self.history.count(address, rounds := sum(sent))
+            if rounds > _SHORT_FIGHT:
+                await asyncio.sleep(rounds * _REST_A_ROUND)
 
     async def come_back(self, player: str, address: str, rounds: int) -> bool:
         """Take a turn to send a player their own fight, and return whether that was a wait.

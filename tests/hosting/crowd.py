@@ -51,11 +51,11 @@ class Crowd:
     async def finish(self):
         """Play every fight to its end, and check that the books are exactly right."""
         self._wants_more = False
-        live = "SELECT 1 FROM fights WHERE reason IS NULL"
+        live = "SELECT 1 FROM fights WHERE reason IS NULL AND daily IS NULL AND NOT rung"
         await until(lambda: not query(self._server.db, live), "the fights to end")
         assert self.results
         self.check_stored(self._server.db)
-        ended = "SELECT DISTINCT reason FROM fights WHERE reason NOT NULL"
+        ended = "SELECT DISTINCT reason FROM fights WHERE reason NOT NULL AND NOT rung"
         assert query(self._server.db, ended) == [("finished",)]
 
     def check_stored(self, db):

@@ -128,6 +128,7 @@ def slowed(read):
 
 
 async def test_a_crowd_of_newcomers_shares_its_commits_though_their_names_clash(lobby):
+    await lobby.restart(rate_limit=0)
     commits = []
     lobby.server.store._db.writer._on_commit = commits.append
     crowd = await asyncio.gather(*(lobby.join() for _ in range(150)))

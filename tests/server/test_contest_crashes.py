@@ -31,7 +31,7 @@ async def crash_until_it_ends(folder, kind, size, seed):
 
     lobby.latency = lambda: dice.choice([0, 0.001, 0.005])
     while lobby.sql("SELECT 1 FROM contests WHERE ended_at IS NULL"):
-        await lobby.restart()
+        await lobby.restart(rate_limit=0)
         crashes += 1
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(play(lobby.connect(), each.token)) for each in players]

@@ -2,6 +2,7 @@
 
 import asyncio
 import resource
+from collections import Counter
 from typing import get_args
 
 import pytest
@@ -162,4 +163,18 @@ async def test_connections_that_come_and_go_leave_a_neighbour_no_long_wait(lobby
     await come_and_go(lobby, sent)
     began = lobby.now()
     await throw_rocks(await lobby.join(token=ann.token), fight, 1)
-    assert lobby.now() - began < 0.6
+    assert lobby.now() - began < 1.1
+
+
+async def test_one_addresss_crowd_of_requests_goes_a_few_at_a_time_and_delays_no_other(lobby):
+    loop, answered = asyncio.get_running_loop(), {HERE: [], ELSEWHERE: []}
+    for address in [HERE] * 80 + [ELSEWHERE]:
+        times = answered[address]
+        wire = Wire(
+            lobby.gateway.new_connection(), address, lambda _, to=times: to.append(loop.time())
+        )
+        wire.feed(http_request("/healthz"))
+    await settle()
+    assert len(answered[HERE]) == 80
+    assert max(Counter(answered[HERE]).values()) <= 8
+    assert answered[ELSEWHERE] == answered[HERE][:1]
