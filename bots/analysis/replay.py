@@ -6,17 +6,22 @@ from collections.abc import Sequence
 from ...game.rules import Exchange, Fighter
 from ..base import gain
 
+# Rounds before the loop may run: at most about a millisecond's worth.
+_STRETCH, _SLOW_STRETCH = 20, 3
+# Resting more often would make a report, and the queue for one, several times as long.
+_ROUNDS_A_REST = 4 * _SLOW_STRETCH
+
 
 async def replay(bot: Fighter, rounds: Sequence[Exchange], rest: float = 0) -> list[int]:
     """What `bot` gains in each round, shown the rounds before it. `theirs` is its opponent.
 
-    With `rest`, it sleeps that many seconds after each.
+    Give a slow bot a `rest`: the seconds that it sleeps after every few milliseconds of work.
     """
     gains: list[int] = []
     history: list[Exchange] = []
     for exchange in rounds:
         gains.append(gain(await bot.choose_move(history), exchange.theirs))
         history.append(exchange)
-        if rest or len(history) % 20 == 0:
-            await asyncio.sleep(rest)
+        if len(history) % (_SLOW_STRETCH if rest else _STRETCH) == 0:
+            await asyncio.sleep(0 if len(history) % _ROUNDS_A_REST else rest)
     return gains

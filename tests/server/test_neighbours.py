@@ -10,6 +10,7 @@ from websockets.frames import Frame, Opcode
 
 from support.players import challenge_bot, invite, start_fight, throw_rocks
 from support.virtual import ELSEWHERE, HERE, UPGRADE, Wire, http_request, settle
+from throwdown.bots.lstm import Lstm
 from throwdown.game.protocol.requests import Request
 from throwdown.server.sessions import prices
 
@@ -178,3 +179,39 @@ async def test_one_addresss_crowd_of_requests_goes_a_few_at_a_time_and_delays_no
     assert len(answered[HERE]) == 80
     assert max(Counter(answered[HERE]).values()) <= 8
     assert answered[ELSEWHERE] == answered[HERE][:1]
+
+
+async def test_an_address_has_one_costly_move_a_tick_and_a_resigner_gives_up_their_turn(
+    lobby, monkeypatch
+):
+    loop, decide, this_tick, crowding = asyncio.get_running_loop(), Lstm._decide, [], []
+
+    def counted(bot):
+        loop.call_soon(this_tick.clear)
+        this_tick.append(bot)
+        crowding.append(len(this_tick))
+        return decide(bot)
+
+    async def play(tab, fight, resigns):
+        await throw_rocks(tab, fight, 1)
+        if resigns:
+            await tab.send("resign", fight=fight)
+        else:
+            await tab.expect("sealed", round=2, seat=1)
+
+    tabs = [await lobby.join() for _ in range(10)] + [await lobby.connect(ELSEWHERE).hello()]
+    fights = [await challenge_bot(tab, "lstm") for tab in tabs]
+    await settle()
+    monkeypatch.setattr(Lstm, "_decide", counted)
+    await asyncio.gather(*map(play, tabs, fights, [True] * 8 + [False] * 3))
+    assert max(crowding) == 2  # one from each address
+    assert len(crowding) < len(tabs)  # some resigned while their bot was in the queue
+
+
+async def test_a_report_of_tells_rests_but_not_so_long_that_a_classroom_queues_for_it(lobby):
+    ann = await lobby.join()
+    await throw_rocks(ann, await challenge_bot(ann, "dice", rounds=60), 60)
+    await ann.expect("fight_ended")
+    began = lobby.now()
+    assert (await lobby.get("/api/tells", {"Throwdown-Token": ann.token})).json["rounds"] == 60
+    assert 0.015 < lobby.now() - began < 0.04
