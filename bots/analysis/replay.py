@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from ...game.rules import Exchange, Fighter
 from ..base import gain
 
-# Rounds before the loop may run: at most about a millisecond's worth.
-_STRETCH, _SLOW_STRETCH = 20, 3
+# Rounds of a quick bot before the loop may run. One of a slow bot's is about a millisecond.
+_STRETCH = 20
 # Resting more often would make a report, and the queue for one, several times as long.
-_ROUNDS_A_REST = 4 * _SLOW_STRETCH
+_ROUNDS_A_REST = 6
 
 
 async def replay(bot: Fighter, rounds: Sequence[Exchange], rest: float = 0) -> list[int]:
@@ -22,6 +22,6 @@ async def replay(bot: Fighter, rounds: Sequence[Exchange], rest: float = 0) -> l
     for exchange in rounds:
         gains.append(gain(await bot.choose_move(history), exchange.theirs))
         history.append(exchange)
-        if len(history) % (_SLOW_STRETCH if rest else _STRETCH) == 0:
+        if rest or len(history) % _STRETCH == 0:
             await asyncio.sleep(0 if len(history) % _ROUNDS_A_REST else rest)
     return gains

@@ -1,11 +1,13 @@
+import asyncio
 import json
 from dataclasses import asdict
 from math import comb
 from random import Random
+from unittest.mock import AsyncMock
 
 import pytest
 
-from support.rounds import random_rounds, rounds, turns_taken
+from support.rounds import random_rounds, rounds
 from throwdown.bots.analysis.habits import find_habits
 from throwdown.bots.analysis.luck import chance_of_hits
 from throwdown.bots.analysis.tells import find_nemesis, read_tells
@@ -111,10 +113,18 @@ async def test_a_new_player_gets_an_empty_report(fights):
     assert (report.rounds, report.habits, report.bots, report.nemesis) == (0, [], [], None)
 
 
-async def test_a_report_repeats_exactly_and_lets_the_event_loop_run():
+async def test_a_report_repeats_exactly():
     fights = [random_rounds(60)]
     assert await read_tells(fights) == await read_tells(fights)
-    assert await turns_taken(read_tells(fights)) >= len(ROSTER) * 60 / 3
+
+
+async def test_a_report_lets_the_event_loop_run_often_and_rest_a_little(monkeypatch):
+    """A server makes one report at a time, so a whole classroom waits for each rest."""
+    monkeypatch.setattr(asyncio, "sleep", sleep := AsyncMock())
+    await read_tells([random_rounds(60)])
+    pauses = [call.args[0] for call in sleep.await_args_list]
+    assert len(pauses) >= 2 * 60 + len(ROSTER) * 60 / 20
+    assert sum(pauses) == pytest.approx(0.02)
 
 
 @pytest.mark.parametrize(("hits", "tries"), [(0, 0), (0, 300), (3, 3), (7, 12), (125, 300)])

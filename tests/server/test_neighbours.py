@@ -206,12 +206,3 @@ async def test_an_address_has_one_costly_move_a_tick_and_a_resigner_gives_up_the
     await asyncio.gather(*map(play, tabs, fights, [True] * 8 + [False] * 3))
     assert max(crowding) == 2  # one from each address
     assert len(crowding) < len(tabs)  # some resigned while their bot was in the queue
-
-
-async def test_a_report_of_tells_rests_but_not_so_long_that_a_classroom_queues_for_it(lobby):
-    ann = await lobby.join()
-    await throw_rocks(ann, await challenge_bot(ann, "dice", rounds=60), 60)
-    await ann.expect("fight_ended")
-    began = lobby.now()
-    assert (await lobby.get("/api/tells", {"Throwdown-Token": ann.token})).json["rounds"] == 60
-    assert 0.015 < lobby.now() - began < 0.04
