@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from page.test_parties import host_party, join_party
 from support.players import invite
 
 MENU = "Block or report Bob"
@@ -44,6 +45,16 @@ async def test_an_opponent_is_reported_and_blocked_from_the_result(lobby, visit)
     assert not ann.control("Challenge")
     await ann.press(MENU, "Unblock", "Challenge")
     await bob.expect("challenged")
+
+
+async def test_a_guest_and_a_host_deal_with_a_pest_from_the_partys_members(lobby, visit):
+    ann, cyd, bob = await visit("Ann"), await visit("Cyd"), await lobby.join("Bob")
+    await join_party(cyd, await host_party(ann, bob))
+    await cyd.press(MENU, "Block")
+    await cyd.sees("Bobblocked", within=".members")
+    await ann.press("Manage Bob", "Report name")
+    await ann.sees("You have reported the name Bob")
+    assert lobby.sql("SELECT name FROM name_reports") == [("Bob",)]
 
 
 async def test_settings_mute_emotes_and_a_stranger_hears_why_they_are_refused(lobby, visit):

@@ -15,13 +15,13 @@ export const blockedTag = (who) => isBlocked(who) && h("span.tag", say("tag.bloc
 /**
  * The button, and the choices while they are open. Neither for oneself, a built-in bot or a deleted player.
  * @param {{id: string | null, name: string}} who @param {string} place since one screen may have them twice
+ * @param {string} [label] of the button
  * @returns {{opener?: View, choices?: View}}
  */
-export function pestMenu({ id, name }, place) {
+export function pestMenu({ id, name }, place, label = say("pest.menu", { name: { name } })) {
   if (id === null || isMe({ id })) return {};
   const [who, part] = [{ id, name }, `${place} ${id}`];
   const isOpen = state.visit.unfolded === part;
-  const label = say("pest.menu", { name: who });
   const opener = h(
     "button.icon-button.pest-opener",
     {

@@ -4,13 +4,13 @@ import { h } from "../../device/dom.js";
 import { load } from "../../state/answers.js";
 import { ask } from "../../state/asking.js";
 import { askAndFold } from "../../state/party/actions.js";
-import { unfold } from "../../state/route.js";
 import { isMe, state } from "../../state/state.js";
 import { copyLink, linkField, localOnlyWarning, qrCode } from "../../widgets/linkcard.js";
 import { failureHint } from "../../widgets/message.js";
 import { nameField } from "../../widgets/namefield.js";
 import { avatar, botTag, button, hint, name, panel, phrase, toggle } from "../../widgets/parts.js";
 import { spokenCode } from "../../widgets/party/contest.js";
+import { blockedTag, pestMenu } from "../../widgets/pests.js";
 import { say } from "../../words/words.js";
 
 /** @import {Party} from "../../state/party/party.js" */
@@ -64,13 +64,8 @@ function hostsChoices({ code: party }, member) {
 
 /** @param {Party} party @param {PartyMember} member */
 function memberRow(party, member) {
-  const isOpen = party.isHosted && state.visit.unfolded === member.id;
-  const manage = {
-    type: "button",
-    "aria-label": say("member.manage", { name: member }),
-    "aria-expanded": isOpen,
-    onclick: () => unfold(isOpen ? null : member.id),
-  };
+  const label = party.isHosted ? say("member.manage", { name: member }) : undefined;
+  const { opener, choices } = pestMenu(member, "member", label);
   return h(
     "li",
     { key: member.id },
@@ -82,9 +77,11 @@ function memberRow(party, member) {
       member.id === party.shown?.host.id && h("span.tag", say("member.host")),
       isMe(member) && h("span.tag", say("member.you")),
       !member.online && h("span.tag", say("member.away")),
+      blockedTag(member),
     ),
-    party.isHosted && !isMe(member) && h("button.icon-button", manage, "…"),
-    isOpen && hostsChoices(party, member),
+    opener,
+    choices && party.isHosted && hostsChoices(party, member),
+    choices,
   );
 }
 
