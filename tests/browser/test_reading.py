@@ -61,6 +61,19 @@ async def test_nothing_covers_a_fight_on_a_small_screen_or_in_big_text(lobby, vi
         assert await ann.page.evaluate(CROWDED, PARTS) == [], size
 
 
+async def test_a_pests_menu_leaves_the_clock_clear_and_the_moves_in_place(lobby, visit, join):
+    ann, bob = await visit("Ann", viewport={"width": 320, "height": 568}), await join("Bob")
+    await ann.fight_bot("dice")
+    await ann.sees("Make your throw")
+    await bob.send("challenge", to="Ann")
+    await ann.sees("Bob challenges you")
+    before = await ann.button("Rock").bounding_box()
+    await ann.page.locator(".pest-opener").dispatch_event("click")
+    await ann.sees("Report name")
+    assert await ann.page.evaluate(CROWDED, PARTS) == []
+    assert await ann.button("Rock").bounding_box() == before
+
+
 async def test_in_big_text_the_result_comes_into_view_and_no_screen_is_squeezed(lobby, visit, join):
     ann, bob = await visit("Annabelle"), await join("Bobby Longname")
 
