@@ -28,6 +28,9 @@ new MutationObserver(() => {
   }
 }).observe(document, { subtree: true, childList: true, attributes: true });
 """
+WRAPPED = """(parts) => parts
+  .filter((part) => part.offsetHeight > 2 * parseFloat(getComputedStyle(part).fontSize))
+  .map((part) => part.textContent)"""
 TODAY = "(tag) => new Date().toLocaleDateString(tag, { month: 'short' })"
 
 
@@ -78,6 +81,9 @@ async def test_a_fight_and_a_party_have_no_english(lobby, relay, device, join, l
     await expect(page.locator(".reason")).not_to_be_empty()
     await page.evaluate("location.hash = '#/tells'")
     await expect(page.locator(".bar").first).to_have_css("background-image", re.compile("gradient"))
+    await page.evaluate("location.hash = '#/you'")
+    await expect(page.locator("dt")).to_have_count(4)
+    assert await page.locator("dt").evaluate_all(WRAPPED) == []
     await page.evaluate("location.hash = '#/'")
 
     await press("lobby.party")
@@ -111,6 +117,8 @@ async def test_a_switch_takes_at_once_and_is_remembered(chromium, server, device
     await ann.page.get_by_label("Sprache").select_option(label="日本語")
     await ann.sees("パーティーを開きました")
     await expect(ann.page.locator("html")).to_have_attribute("lang", "ja")
+    link = ann.page.locator(".link-field input")
+    await expect(link).to_have_value(re.compile(r"/\?p=[\w-]{24}\.ja#/party/\w+$"))
     await ann.page.get_by_label("言語").select_option(label="<i>Français")
     await ann.sees("Your party is open")
 

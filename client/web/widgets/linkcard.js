@@ -5,14 +5,20 @@ import { canShare, copy, share } from "../device/sharing.js";
 import { qrRows } from "../state/lobby.js";
 import { notify } from "../state/notices.js";
 import { state } from "../state/state.js";
-import { say } from "../words/words.js";
+import { language, say } from "../words/words.js";
 import { button, icon, phrase } from "./parts.js";
 
 const QUIET_ZONE = 4;
 
-/** @param {string} text */
-export function qrCode(text) {
-  const rows = qrRows(text);
+/**
+ * A link names the language of its preview, which the player may have switched since it was made.
+ * @param {string} link
+ */
+export const inLanguage = (link) => link.replace(/(\?\w=[\w-]+)[^#]*/, `$1.${language}`);
+
+/** @param {string} link */
+export function qrCode(link) {
+  const rows = qrRows(inLanguage(link));
   const runs = rows.flatMap((row, y) =>
     [...row.matchAll(/1+/g)].map(
       ({ index, 0: { length } }) => `M${index} ${y}h${length}v1H${index}z`,
@@ -24,8 +30,9 @@ export function qrCode(text) {
   return h("svg.qr", { viewBox, ...label }, h("path", { d: runs.join("") }));
 }
 
-/** @param {string} link */
-export async function copyLink(link) {
+/** @param {string} given */
+export async function copyLink(given) {
+  const link = inLanguage(given);
   notify((await copy(link)) ? say("link.copied") : say("link.not_copied", { link }));
 }
 
@@ -35,14 +42,14 @@ export const linkField = (label, link, pitch) =>
     "div.link-field",
     h("input", {
       readonly: true,
-      value: link,
+      value: inLanguage(link),
       "aria-label": label,
       onfocus: ({ currentTarget }) => currentTarget.select(),
     }),
     button("primary", () => copyLink(link), icon("link"), say("link.copy")),
     pitch &&
       canShare() &&
-      button("plain", () => share(pitch, link), icon("share"), say("link.share")),
+      button("plain", () => share(pitch, inLanguage(link)), icon("share"), say("link.share")),
   );
 
 export const localOnlyWarning = () =>

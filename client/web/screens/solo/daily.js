@@ -8,6 +8,7 @@ import { notify } from "../../state/notices.js";
 import { loadDaily, playDaily, todaysResult } from "../../state/solo.js";
 import { dailyResult } from "../../state/verdicts.js";
 import { face } from "../../widgets/face.js";
+import { inLanguage } from "../../widgets/linkcard.js";
 import { failureHint, lobbyLink, pendingScreen } from "../../widgets/message.js";
 import { button, hint, icon, panel, token } from "../../widgets/parts.js";
 import { language, say, served } from "../../words/words.js";
@@ -41,7 +42,8 @@ function markRow(marks, rounds) {
 }
 
 /** @param {string} day @param {DailyResult} result @param {number} rounds */
-function shareButtons(day, { score, marks, link }, rounds) {
+function shareButtons(day, { score, marks, link: given }, rounds) {
+  const link = inLanguage(given);
   const squares = [...marks].map((mark) => SQUARES[mark]).join("");
   const line = say("daily.line", { date: dateText(day), score, rounds, squares });
   const copyLine = async () =>
