@@ -10,9 +10,9 @@ def bots() -> None:
 
     table = Table(box=None, pad_edge=False)
     table.add_column("bot", style="bold", no_wrap=True)
-    table.add_column("title", no_wrap=True)
     table.add_column("difficulty", no_wrap=True)
+    table.add_column("title", no_wrap=True)
     table.add_column("how it plays")
     for entry in ROSTER.values():
-        table.add_row(entry.name, entry.title, f"{entry.difficulty} of 5", entry.description)
+        table.add_row(entry.name, f"{entry.difficulty} of 5", entry.title, entry.description)
     Console().print(table)
