@@ -14,6 +14,9 @@ from ..store.store import Store
 from ..turns import Turns
 from .responses import respond, respond_json
 
+# This list waits on no read, so asking again and again would leave the loop no rest.
+_REST_A_MEMBER = 0.00003
+
 
 class PartyRoutes:
     def __init__(
@@ -37,6 +40,7 @@ class PartyRoutes:
                 case ["parties", code, "members"]:
                     members = [*self._partying.find(code, address).newest_first()]
                     self._limits.work.count(address, len(members) / ROWS_A_POINT)
+                    await asyncio.sleep(len(members) * _REST_A_MEMBER)
                     return respond_json({"members": members})
                 case ["contests", contest] | ["contests", contest, "results.csv"]:
                     return await self._contest(contest, address, as_csv=len(path) > 2)

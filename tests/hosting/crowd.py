@@ -77,10 +77,11 @@ class Crowd:
             (SELECT total(1 + (bot IS NULL)) FROM fights WHERE reason NOT NULL),
             (SELECT count(*) FROM results),
             (SELECT total(fights) FROM players),
-            (SELECT total(wins + losses + draws) FROM head_to_head),
+            (SELECT total(wins + losses + draws) FROM head_to_head) + deserted,
             (SELECT total(wins + losses + draws) FROM ratings)
                 + (SELECT total(wins + losses + draws) FROM bot_records)
-                + (SELECT 2 * count(*) FROM fights WHERE contest NOT NULL)"""
+                + (SELECT 2 * count(*) FROM fights WHERE contest NOT NULL) + deserted
+            FROM (SELECT count(*) AS deserted FROM fights WHERE rung AND reason NOT NULL)"""
         (counts,) = query(db, totals)
         assert len(set(counts)) == 1, counts
 
