@@ -6,7 +6,7 @@ import { qrRows } from "../state/lobby.js";
 import { notify } from "../state/notices.js";
 import { state } from "../state/state.js";
 import { language, say } from "../words/words.js";
-import { button, icon, phrase } from "./parts.js";
+import { button, hint, icon, phrase } from "./parts.js";
 
 const QUIET_ZONE = 4;
 
@@ -29,6 +29,18 @@ export function qrCode(link) {
   const label = { role: "img", "aria-label": say("link.qr") };
   return h("svg.qr", { viewBox, ...label }, h("path", { d: runs.join("") }));
 }
+
+/** For a friend in the same room to scan or type. @param {string} link @param {string} code */
+export const inPerson = (link, code) =>
+  h(
+    "div.in-person",
+    qrCode(link),
+    h(
+      "div",
+      hint(say("invite.in_person")),
+      h("p.code", { translate: "no" }, h("span", code.slice(0, 5)), " ", h("span", code.slice(5))),
+    ),
+  );
 
 /** @param {string} given */
 export async function copyLink(given) {

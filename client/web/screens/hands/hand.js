@@ -6,7 +6,7 @@ import { chooseHandLength, dropHand } from "../../state/hands.js";
 import { isBlocked } from "../../state/peace.js";
 import { loadHands } from "../../state/solo.js";
 import { isMe, liveFight } from "../../state/state.js";
-import { linkField, localOnlyWarning, qrCode } from "../../widgets/linkcard.js";
+import { inPerson, linkField, localOnlyWarning } from "../../widgets/linkcard.js";
 import { callCard, lobbyLink, pendingScreen } from "../../widgets/message.js";
 import { nameField } from "../../widgets/namefield.js";
 import { botTag, button, hint, icon, name, phrase } from "../../widgets/parts.js";
@@ -41,21 +41,7 @@ function ownerScreen(offer) {
     h("p", hand.to ? phrase("hand.left.for", { name: hand.to }) : say("hand.left.how")),
     localOnlyWarning(),
     linkField(say("hand.link"), link, say("hand.pitch")),
-    h(
-      "div.in-person",
-      qrCode(link),
-      h(
-        "div",
-        hint(say("invite.in_person")),
-        h(
-          "p.code",
-          { translate: "no" },
-          h("span", code.slice(0, 5)),
-          " ",
-          h("span", code.slice(5)),
-        ),
-      ),
-    ),
+    inPerson(link, code),
     hint(say("hand.left.result")),
     hint(h("strong", timeLeft(hand))),
     h(

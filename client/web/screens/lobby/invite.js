@@ -8,7 +8,7 @@ import { accept, challenge, skipWait, withdraw } from "../../state/challenges.js
 import { startParty } from "../../state/partying.js";
 import { isMe, liveFight, state } from "../../state/state.js";
 import { codeEntry } from "../../widgets/codeentry.js";
-import { linkField, localOnlyWarning, qrCode } from "../../widgets/linkcard.js";
+import { inPerson, linkField, localOnlyWarning } from "../../widgets/linkcard.js";
 import { callCard, lobbyLink, message, pendingScreen } from "../../widgets/message.js";
 import { nameField } from "../../widgets/namefield.js";
 import { botTag, button, casualHint, hint, name, phrase, timer } from "../../widgets/parts.js";
@@ -32,21 +32,7 @@ function senderScreen(invite) {
     casualHint(invite),
     localOnlyWarning(),
     linkField(say("invite.link"), link, say("invite.pitch")),
-    h(
-      "div.in-person",
-      qrCode(link),
-      h(
-        "div",
-        hint(say("invite.in_person")),
-        h(
-          "p.code",
-          { translate: "no" },
-          h("span", code.slice(0, 5)),
-          " ",
-          h("span", code.slice(5)),
-        ),
-      ),
-    ),
+    inPerson(link, code),
     hint(
       say("invite.away"),
       " ",
