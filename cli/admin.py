@@ -100,7 +100,7 @@ def backup(
     db: Db = None,
 ) -> None:
     """Copy the whole database, as it is at one moment."""
-    from ..server.store.backups import save_backup, stream_backup
+    from ..server.store.sqlite.backups import save_backup, stream_backup
 
     with _database(db) as path:
         if file != "-":
@@ -119,7 +119,7 @@ def restore(
     db: Db = None,
 ) -> None:
     """Put a backup in the database's place, keeping what was there. Stop the server first."""
-    from ..server.store.backups import check_whole, restore_backup
+    from ..server.store.sqlite.backups import check_whole, restore_backup
 
     name = "Standard input" if file == "-" else file
     with _database(db) as path:

@@ -12,6 +12,10 @@ class DatabaseInUseError(StartupError):
     """Another server has this database."""
 
 
+class UnreachableError(StartupError):
+    """The database does not answer just now. A later try may work."""
+
+
 class RefusalError(Exception):
     """A request that is turned down.
 

@@ -18,8 +18,8 @@ from throwdown.game.rules import Move, round_winner
 from throwdown.server.ids import hash_token, new_id
 from throwdown.server.players.names import parse_name
 from throwdown.server.store.fights import RECENT_ROUNDS
-from throwdown.server.store.file import migrate
 from throwdown.server.store.rows import LETTERS
+from throwdown.server.store.sqlite.file import migrate
 
 FIRST_TO = 3
 # Fights take their moves from this many scripts, so that SQLite can write the rounds by itself.

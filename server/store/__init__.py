@@ -1,1 +1,4 @@
-"""Everything that is kept on disk. No SQL lives outside this package."""
+"""Everything that is kept on disk. No SQL lives outside this package.
+
+The operations write their SQL once, for both databases. `sqlite/` and `postgres/` hold the rest.
+"""

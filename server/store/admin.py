@@ -5,20 +5,18 @@ Every write is brief, since the server's own commits wait for it.
 
 import sqlite3
 import time
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ...game.rules import Seat
 from ...game.scoring import Format, format_of
 from ...game.transcript import FighterInfo
-from ..errors import RefusalError, StartupError
-from .file import check_ours, check_version, check_writable, explained
+from ..errors import RefusalError
 from .players import A_DAY, NAME_CLASH, Name
 from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, fighter_in
+from .sqlite.admin import open_existing
 
-_BUSY_SECONDS = 10
 _PAGE_SIZE = 1000
 _ROWS_A_BATCH = 2000
 _PAUSE_SECONDS = 0.025
@@ -56,29 +54,6 @@ class Result(NamedTuple):
     winner: Seat | None
     reason: str
     stopped: bool
-
-
-@contextmanager
-def open_existing(path: Path) -> Generator[sqlite3.Connection]:
-    """Raises StartupError rather than make a database where there is none."""
-    with explained(path):
-        if not path.exists() or path.stat().st_size == 0:
-            fix = "Name the server's file with --db or THROWDOWN_DB."
-            raise StartupError(f"There is no database at {path}. {fix}")
-        check_ours(path)
-        # Even a reader writes to the files beside the database.
-        check_writable(path)
-        uri = f"{path.absolute().as_uri()}?mode=rw"
-        with closing(sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, uri=True)) as db:
-            # Up to SQLite 3.51.2, a checkpoint that starts as another process commits can lose
-            # commits (the "WAL-reset bug"). So we make none, but the one on closing, which happens
-            # only when nobody else has the file open.
-            db.execute("PRAGMA wal_autocheckpoint = 0")
-            db.execute("PRAGMA fullfsync = ON")
-            # The header that was checked above may be behind the WAL.
-            check_version(path, db.execute("PRAGMA user_version").fetchone()[0])
-            db.row_factory = sqlite3.Row
-            yield db
 
 
 class AdminStore:

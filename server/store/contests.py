@@ -6,11 +6,15 @@ from collections.abc import Iterable, Sequence
 
 from ...game.contests.record import Bout, ContestRecord, ContestRules, Throws
 from .database import Database
-from .rows import LETTERS, MOVES
-from .transaction import ROWS, Statement
+from .rows import LETTERS, MOVES, gathered
+from .statements import ROWS, Statement
 
-_SAVE_ENTRANT = f"INSERT OR REPLACE INTO entrants {ROWS}"
-_SAVE_BOUT = f"INSERT OR REPLACE INTO bouts {ROWS}"
+_SAVE_ENTRANT = f"""INSERT INTO entrants {ROWS} ON CONFLICT (contest, draw) DO UPDATE
+    SET player = excluded.player, withdrawn = excluded.withdrawn"""
+_SAVE_BOUT = f"""INSERT INTO bouts {ROWS} ON CONFLICT (contest, stage, slot) DO UPDATE
+    SET player0 = excluded.player0, player1 = excluded.player1, done = excluded.done,
+        winner = excluded.winner, fight_id = excluded.fight_id,
+        score0 = excluded.score0, score1 = excluded.score1"""
 _ADD_CONTEST = f"""INSERT INTO contests
     (id, party, kind, goal, first_to, clock, pause, starters, started_at) {ROWS}"""
 # One row, since the reading thread waits for the GIL at every row.
@@ -64,7 +68,7 @@ class ContestStore:
         return self._db.write((f"INSERT INTO showdown_rounds {ROWS}", (contest, number, letters)))
 
     def call_off(self, contest: str) -> Future[None]:
-        return self._db.write(("UPDATE contests SET called_off = 1 WHERE id = ?", (contest,)))
+        return self._db.write(("UPDATE contests SET called_off = TRUE WHERE id = ?", (contest,)))
 
     def end(self, contest: str, chosen: Sequence[str]) -> Future[None]:
         sql = "UPDATE contests SET ended_at = ?, chosen = ? WHERE id = ?"
@@ -72,15 +76,13 @@ class ContestStore:
 
     async def unfinished(self) -> list[tuple[str, str]]:
         """Each with its party, which may have closed."""
-        rows = await self._db.read("SELECT id, party FROM contests WHERE ended_at IS NULL")
-        return [(contest, party) for contest, party in rows]
+        sql = "SELECT id, party FROM contests WHERE ended_at IS NULL ORDER BY number"
+        return [(contest, party) for contest, party in await self._db.read(sql)]
 
     async def record(self, contest: str) -> ContestRecord | None:
         if (row := await self._db.bulk.read_one(_CONTEST, contest)) is None:
             return None
-        entrants, bouts, rounds = (
-            sorted(json.loads(row[each])) for each in ("entrants", "bouts", "rounds")
-        )
+        entrants, bouts, rounds = (gathered(row[each]) for each in ("entrants", "bouts", "rounds"))
         record = ContestRecord(
             ContestRules(row["kind"], row["goal"], row["first_to"], row["clock"], row["pause"]),
             [player for _, player, _ in entrants],

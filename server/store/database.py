@@ -1,88 +1,84 @@
-"""The open database: one connection writes and two others read, so no read holds up a commit."""
+"""All that the operations need of a database, whichever it is."""
 
 import asyncio
-import sqlite3
-from collections.abc import AsyncGenerator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, closing
-from pathlib import Path
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Sequence
 
-import aiosqlite
+from .lease import Lease
+from .rows import Row
+from .statements import Statement
+from .writer import RETRY_AFTER, Transact, Writer
 
-from .file import check_sqlite, claim, explained, migrate, read_migrations
-from .transaction import BUSY_SECONDS, WritingConnection
-from .writer import RETRY_AFTER, Writer
+Fetch = Callable[[str, Sequence[object]], Awaitable[Sequence[Row]]]
 
 
 class Reader:
-    def __init__(self, connection: aiosqlite.Connection) -> None:
-        self._reading = connection
+    """One connection's reads, in turn. `passing` is what it raises for a fault that may pass."""
 
-    async def read(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
-        return list(await self._reading.execute_fetchall(sql, parameters))
+    def __init__(self, fetch: Fetch, passing: type[Exception]) -> None:
+        self._fetch = fetch
+        self._passing = passing
 
-    async def read_one(self, sql: str, *parameters: object) -> sqlite3.Row | None:
+    async def read(self, sql: str, *parameters: object) -> Sequence[Row]:
+        return await self._fetch(sql, parameters)
+
+    async def read_one(self, sql: str, *parameters: object) -> Row | None:
         return next(iter(await self.read(sql, *parameters)), None)
 
-    async def read_patiently(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
-        """Like a write, it waits out a fault of the disk."""
+    async def read_patiently(self, sql: str, *parameters: object) -> Sequence[Row]:
+        """Like a write, it waits out a fault."""
         while True:
             try:
                 return await self.read(sql, *parameters)
-            except sqlite3.OperationalError:
+            except self._passing:
                 await asyncio.sleep(RETRY_AFTER)
 
 
-class Database(Reader):
-    """Its own reads are the short ones that a hello or a result waits on. `bulk` takes the rest.
+class Database(Reader, ABC):
+    """One connection writes and two others read, so no read holds up a commit.
 
+    Its own reads are the short ones that a hello or a result waits on. `bulk` takes the rest.
     `now` gives the Unix time for the rows that have one.
     """
 
+    lease: Lease | None = None
+
     def __init__(
         self,
-        writing: WritingConnection,
-        reading: aiosqlite.Connection,
-        bulk: aiosqlite.Connection,
+        transact: Transact,
+        short: Fetch,
+        bulk: Fetch,
+        passing: type[Exception],
         now: Callable[[], float],
         on_commit: Callable[[float], None],
     ) -> None:
-        super().__init__(reading)
-        self.bulk = Reader(bulk)
-        self.writer = Writer(writing, on_commit)
+        super().__init__(short, passing)
+        self.bulk = Reader(bulk, passing)
+        self.writer = Writer(transact, on_commit)
         self.write = self.writer.write
         self.now = now
-        self._writing = writing
-        self._data_version: int | None = None
 
+    @property
+    def outage(self) -> str | None:
+        """Why the database can't be reached just now."""
+        return None
+
+    @abstractmethod
     async def changed_elsewhere(self) -> bool:
-        """Whether another process, such as `throwdown admin`, has committed since the last call."""
-        version = await self._writing.data_version()
-        first_look = self._data_version is None
-        changed, self._data_version = version != self._data_version, version
-        if changed and not first_look:
-            # Only the server checkpoints, and only after a commit that changes a page. This is
-            # one, so that a long prune beside an idle server doesn't leave the WAL to grow.
-            self.write((f"PRAGMA user_version = {len(read_migrations())}", ()))
-        return changed
+        """Whether `throwdown admin` may have changed anything since the last call."""
 
+    @abstractmethod
+    def add_round(self, row: Sequence[object]) -> asyncio.Future[None]:
+        """A row of `rounds`, but with its fight's id. It may wait in a journal to be filed."""
 
-@asynccontextmanager
-async def open_database(
-    path: Path, now: Callable[[], float], on_commit: Callable[[float], None]
-) -> AsyncGenerator[Database]:
-    check_sqlite()
-    async with AsyncExitStack() as stack:
-        stack.enter_context(claim(path))
-        migrate(path)
-        with explained(path):
-            writing = stack.enter_context(closing(WritingConnection(path)))
-            reading, bulk = [
-                await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS))
-                for _ in range(2)
-            ]
-            for connection in (reading, bulk):
-                await connection.executescript("PRAGMA query_only = ON")
-                connection.row_factory = sqlite3.Row
-        db = Database(writing, reading, bulk, now, on_commit)
-        stack.push_async_callback(db.writer.close)
-        yield db
+    @abstractmethod
+    def file_rounds(self) -> asyncio.Future[None]:
+        """Empty the journal into `rounds`."""
+
+    @abstractmethod
+    def file_rounds_of(self, fight: str) -> list[Statement]:
+        """Part of a result's transaction, so that a finished fight's rounds are in one table."""
+
+    @abstractmethod
+    async def unfiled_rounds(self) -> Sequence[Row]:
+        """The journal's rows, oldest first."""

@@ -1,7 +1,5 @@
 """Fights and their rounds."""
 
-import json
-import sqlite3
 from asyncio import Future
 from collections import defaultdict
 from dataclasses import dataclass
@@ -22,11 +20,13 @@ from .rows import (
     FIGHTER_JOINS,
     LETTERS,
     MOVES,
+    Row,
     fighter_in,
     format_columns,
+    gathered,
     occasion_in,
 )
-from .transaction import ROWS, Statement
+from .statements import ROWS
 
 RECENT_ROUNDS = 300
 
@@ -36,20 +36,18 @@ _ADD_FIGHT = f"""
         id, player0, player1, bot, first_to, rounds, listed, remembered, challenge, contest, clock,
         hand, daily, rung, casual, started_at
     ) {ROWS}"""
-_ADD_ROUND = f"INSERT INTO new_rounds {ROWS}"
-_FILE_ROUNDS = """
-    INSERT OR IGNORE INTO rounds SELECT number, round, move0, move1, salt0, salt1
-    FROM new_rounds CROSS JOIN fights ON id = fight_id {which} ORDER BY number, round"""
 # One row of JSON, since the reading thread waits for the GIL at every row. Each entry has the
 # player's own move first. The bound on fights keeps the search short among pruned ones.
 _RECENT_ROUNDS = f"""
     SELECT json_group_array(json_array(fight, round, moves)) FROM (
-    SELECT results.fight, round, iif(seat, move1 || move0, move0 || move1) AS moves
+    SELECT results.fight, round, CASE seat WHEN 0 THEN move0 || move1 ELSE move1 || move0 END
+        AS moves
     FROM results CROSS JOIN rounds ON rounds.fight = results.fight
-    WHERE player = ?1 {{only}} AND move0 NOT NULL AND move1 NOT NULL AND results.fight >= coalesce(
+    WHERE player = ?1 {{only}} AND move0 IS NOT NULL AND move1 IS NOT NULL
+    AND results.fight >= coalesce(
         (SELECT fight FROM results WHERE player = ?1 {{only}}
          ORDER BY fight DESC LIMIT 1 OFFSET {RECENT_ROUNDS}), 0)
-    ORDER BY results.fight DESC, round DESC LIMIT {RECENT_ROUNDS})"""
+    ORDER BY results.fight DESC, round DESC LIMIT {RECENT_ROUNDS}) AS latest"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,17 +87,9 @@ class Pairing:
         return self.players[self.players[0] == player]
 
 
-def file_rounds_of(fight: str) -> list[Statement]:
-    """Part of a result's transaction, so that a finished fight's rounds are all in one table."""
-    which = f"WHERE fight_id IN ({ROWS})"
-    statements = (_FILE_ROUNDS.format(which=which), f"DELETE FROM new_rounds {which}")
-    return [(sql, (fight,)) for sql in statements]
-
-
 class FightStore:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._may_have_new_rounds = True
 
     def start(self, pairing: Pairing) -> Future[None]:
         """If its challenge is an invite, that is used up in the same transaction."""
@@ -120,7 +110,7 @@ class FightStore:
             int(self._db.now()),
         )
         used = [drop_invite(pairing.challenge)] if pairing.challenge else []
-        tried = [begin_daily(pairing.fight)] if pairing.daily else []
+        tried = [begin_daily(pairing.fight, pairing.daily)] if pairing.daily else []
         return self._db.write((_ADD_FIGHT, row), *used, *tried)
 
     def add_round(self, revealed: Revealed) -> Future[None]:
@@ -133,20 +123,15 @@ class FightStore:
             salt0 and bytes.fromhex(salt0),
             salt1 and bytes.fromhex(salt1),
         )
-        self._may_have_new_rounds = True
-        return self._db.write((_ADD_ROUND, row))
+        return self._db.add_round(row)
 
     def file_rounds(self) -> Future[None]:
-        """With nothing to file it is an empty transaction, which leaves the disk alone."""
-        if not self._may_have_new_rounds:
-            return self._db.write()
-        self._may_have_new_rounds = False
-        return self._db.write((_FILE_ROUNDS.format(which=""), ()), ("DELETE FROM new_rounds", ()))
+        return self._db.file_rounds()
 
     async def live(self) -> list[tuple[Pairing, list[Round]]]:
         """For start-up. It only reads, so that a server can start on a full disk."""
         unfiled = defaultdict[str, list[Round]](list)
-        for fight, *columns in await self._db.read("SELECT * FROM new_rounds ORDER BY rowid"):
+        for fight, *columns in await self._db.unfiled_rounds():
             unfiled[fight].append(_round(fight, *columns))
         rows = await self._db.read("SELECT * FROM fights WHERE reason IS NULL ORDER BY number")
         return [(_pairing(row), await self._rounds(row) + unfiled[row["id"]]) for row in rows]
@@ -193,14 +178,14 @@ class FightStore:
 
     async def _recent(self, player: str, only: str) -> list[tuple[int, int, str]]:
         ((rounds,),) = await self._db.bulk.read(_RECENT_ROUNDS.format(only=only), player)
-        return sorted(json.loads(rounds))
+        return gathered(rounds)
 
-    async def _rounds(self, fight: sqlite3.Row) -> list[Round]:
+    async def _rounds(self, fight: Row) -> list[Round]:
         sql = "SELECT round, move0, move1, salt0, salt1 FROM rounds WHERE fight = ? ORDER BY round"
         return [_round(fight["id"], *row) for row in await self._db.bulk.read(sql, fight["number"])]
 
 
-def _pairing(row: sqlite3.Row) -> Pairing:
+def _pairing(row: Row) -> Pairing:
     return Pairing(
         row["id"],
         (row["player0"],) if row["bot"] else (row["player0"], row["player1"]),

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from ...game.rules import Move
 from .database import Database
-from .transaction import ROWS, Statement
+from .rows import LETTERS, MOVES
+from .statements import ROWS, Statement
 
-_MOVES = {move[0]: move for move in Move}
 _WAITING = """
     SELECT code, player, recipient, length(moves), created_at FROM hands
     WHERE NOT EXISTS (SELECT 1 FROM fights WHERE challenge = code AND NOT listed)
-    ORDER BY created_at"""
+    ORDER BY created_at, code"""
 _ADD_UNSEEN = """
     INSERT INTO unseen_results SELECT player0, number FROM fights
     WHERE id = ? AND EXISTS (SELECT 1 FROM players WHERE players.id = player0)"""
@@ -38,7 +38,7 @@ class HandStore:
         self._db = db
 
     def add(self, hand: HandRow, moves: Sequence[Move]) -> Future[None]:
-        letters = "".join(move[0] for move in moves)
+        letters = "".join(LETTERS[move] or "" for move in moves)
         row = (hand.code, hand.player, hand.recipient, letters, hand.created_at)
         return self._db.write((f"INSERT INTO hands {ROWS}", row))
 
@@ -57,7 +57,7 @@ class HandStore:
     async def moves(self, code: str) -> list[Move]:
         """None at all if its owner's account is gone."""
         rows = await self._db.read_patiently("SELECT moves FROM hands WHERE code = ?", code)
-        return [_MOVES[letter] for row in rows for letter in row["moves"]]
+        return [move for row in rows for letter in row["moves"] if (move := MOVES[letter])]
 
 
 def _drop(code: str) -> Statement:

@@ -1,24 +1,26 @@
 """Parties and their members."""
 
-import json
 from asyncio import Future
 from typing import NamedTuple
 
 from ...game.contests.record import ContestKind, Goal
 from .database import Database
-from .transaction import ROWS
+from .rows import gathered
+from .statements import ROWS
 
-_SAVE_PARTY = f"INSERT OR REPLACE INTO parties {ROWS}"
-_SAVE_MEMBER = f"INSERT OR REPLACE INTO members {ROWS}"
+_SAVE_PARTY = f"""INSERT INTO parties {ROWS} ON CONFLICT (code) DO UPDATE
+    SET host = excluded.host, locked = excluded.locked, used_at = excluded.used_at"""
+_SAVE_MEMBER = f"""INSERT INTO members (party, player, removed) {ROWS}
+    ON CONFLICT (party, player) DO UPDATE SET removed = excluded.removed"""
 _PARTIES = """
     SELECT code, host, locked, used_at,
         (SELECT json_group_array(json_array(rowid, player, removed))
          FROM members WHERE party = code),
-        (SELECT json_group_array(json_array(number, id, kind, goal, json(chosen)))
-         FROM (SELECT * FROM contests WHERE party = code AND ended_at NOT NULL AND NOT called_off
-               ORDER BY number DESC LIMIT ?)),
+        (SELECT json_group_array(json_array(number, id, kind, goal, json(chosen))) FROM (
+            SELECT * FROM contests WHERE party = code AND ended_at IS NOT NULL AND NOT called_off
+            ORDER BY number DESC LIMIT ?) AS past),
         (SELECT id FROM contests WHERE party = code ORDER BY number DESC LIMIT 1)
-    FROM parties"""
+    FROM parties ORDER BY code"""
 
 
 class PastRow(NamedTuple):
@@ -68,7 +70,7 @@ class PartyStore:
     async def all(self, past_kept: int) -> list[PartyRow]:
         parties: list[PartyRow] = []
         for code, host, locked, used_at, *lists, last in await self._db.read(_PARTIES, past_kept):
-            people, contests = (sorted(json.loads(each)) for each in lists)
+            people, contests = map(gathered, lists)
             members = [player for _, player, removed in people if not removed]
             removed = [player for _, player, removed in people if removed]
             past = [PastRow(*each[1:]) for each in contests]

@@ -5,9 +5,11 @@ from asyncio import Future
 from .database import Database
 
 _ADD_BLOCK = """
-    INSERT OR IGNORE INTO blocks SELECT blocker.id, pest.id FROM players blocker, players pest
-    WHERE blocker.id = ? AND pest.id = ?"""
-_ADD_REPORT = "INSERT OR REPLACE INTO name_reports SELECT id, name, ?, ? FROM players WHERE id = ?"
+    INSERT INTO blocks SELECT blocker.id, pest.id FROM players blocker, players pest
+    WHERE blocker.id = ? AND pest.id = ? ON CONFLICT DO NOTHING"""
+_ADD_REPORT = """
+    INSERT INTO name_reports SELECT id, name, ?, ? FROM players WHERE id = ?
+    ON CONFLICT (player, name, reporter) DO UPDATE SET at = excluded.at"""
 
 
 class PestStore:

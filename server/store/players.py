@@ -1,7 +1,5 @@
 """Players' accounts and their invites."""
 
-import json
-import sqlite3
 from asyncio import Future
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,8 +7,8 @@ from typing import NamedTuple
 from ...game.protocol.messages import PlayerInfo
 from ...game.scoring import Format, format_of
 from .database import Database
-from .rows import format_columns
-from .transaction import ROWS, Statement
+from .rows import Row, format_columns, id_list
+from .statements import ROWS, ClashError, Statement
 
 A_DAY = 24 * 3600
 GUEST_DAYS = 30
@@ -22,6 +20,10 @@ _SELECT = """SELECT id, name, name_key, name_look, token_hash, bot, remember, ba
 NAME_CLASH = """
     SELECT 1 FROM players WHERE id != ?1 AND (name_key = ?2 OR name_look = ?3
         AND NOT EXISTS (SELECT 1 FROM players WHERE (id, name_key, name_look) = (?1, ?2, ?3)))"""
+_ADD_INVITE = """
+    INSERT INTO invites VALUES (?, ?, ?, ?, ?, FALSE, ?) ON CONFLICT (player) DO UPDATE
+    SET code = excluded.code, first_to = excluded.first_to, rounds = excluded.rounds,
+        created_at = excluded.created_at, wait_skipped = FALSE, casual = excluded.casual"""
 
 
 class Name(NamedTuple):
@@ -88,9 +90,7 @@ class PlayerStore:
 
     async def by_ids(self, ids: Iterable[str]) -> dict[str, PlayerRow]:
         sql = f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?))"
-        return {
-            row["id"]: _player(row) for row in await self._db.bulk.read(sql, json.dumps([*ids]))
-        }
+        return {row["id"]: _player(row) for row in await self._db.bulk.read(sql, id_list(ids))}
 
     async def without_look(self) -> list[tuple[str, str]]:
         """The ids and names of those who signed up before names had a `look`."""
@@ -115,8 +115,8 @@ class PlayerStore:
 
     def forget(self, player: str) -> Future[None]:
         """Their finished fights, and the one that they are in."""
-        finished = "UPDATE results SET remembered = 0 WHERE player = ? AND remembered"
-        live = "UPDATE fights SET remembered = 0 WHERE reason IS NULL AND player0 = ?"
+        finished = "UPDATE results SET remembered = FALSE WHERE player = ? AND remembered"
+        live = "UPDATE fights SET remembered = FALSE WHERE reason IS NULL AND player0 = ?"
         return self._db.write((finished, (player,)), (live, (player,)))
 
     def delete(self, player: str) -> Future[None]:
@@ -127,20 +127,20 @@ class PlayerStore:
         sql = """DELETE FROM players WHERE id IN (
                      SELECT id FROM players WHERE NOT has_thrown AND NOT banned AND seen_at < ?
                      AND id NOT IN (SELECT value FROM json_each(?)) LIMIT 500)"""
-        return self._db.write((sql, (self._db.now() - GUEST_DAYS * A_DAY, json.dumps([*keep]))))
+        return self._db.write((sql, (self._db.now() - GUEST_DAYS * A_DAY, id_list(keep))))
 
     def add_invite(self, code: str, player: str, format_: Format, casual: bool) -> Future[None]:
         row = (code, player, *format_columns(format_), self._db.now(), casual)
-        return self._db.write(("INSERT OR REPLACE INTO invites VALUES (?, ?, ?, ?, ?, 0, ?)", row))
+        return self._db.write((_ADD_INVITE, row))
 
     def skip_invite_wait(self, code: str) -> Future[None]:
-        return self._db.write(("UPDATE invites SET wait_skipped = 1 WHERE code = ?", (code,)))
+        return self._db.write(("UPDATE invites SET wait_skipped = TRUE WHERE code = ?", (code,)))
 
     def delete_invite(self, code: str) -> Future[None]:
         return self._db.write(drop_invite(code))
 
     async def invites(self) -> list[InviteRow]:
-        rows = await self._db.read("SELECT * FROM invites")
+        rows = await self._db.read("SELECT * FROM invites ORDER BY code")
         now = self._db.now()
         return [
             InviteRow(code, player, format_of(first_to, rounds), now - at, skipped, bool(casual))
@@ -152,12 +152,12 @@ class PlayerStore:
             return False
         try:
             await self._db.write(statement)
-        except sqlite3.IntegrityError:  # the host gave it to someone just now
+        except ClashError:  # the host gave it to someone just now
             return False
         return True
 
 
-def _player(row: sqlite3.Row) -> PlayerRow:
+def _player(row: Row) -> PlayerRow:
     id_, shown, key, look, token_hash, *flags, _ = row
     name = Name(shown, key, look or key)
     return PlayerRow(id_, name, token_hash, *map(bool, flags))

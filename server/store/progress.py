@@ -1,13 +1,14 @@
 """What each player has done against the daily bot and on the ladder."""
 
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from .database import Reader
-from .transaction import Statement
+from .statements import Statement
 
 _BEGIN_DAILY = """
     INSERT INTO dailies (player, day, fight, streak) SELECT player0, daily, number, 1 + coalesce(
-        (SELECT streak FROM dailies WHERE player = player0 AND day = date(daily, '-1 day')), 0)
+        (SELECT streak FROM dailies WHERE player = player0 AND day = ?), 0)
     FROM fights WHERE id = ?"""
 _END_DAILY = "UPDATE dailies SET score = ?, marks = ? WHERE player = ? AND day = ?"
 _LATEST_DAILY = """
@@ -17,10 +18,11 @@ _SCORED_ABOVE = """
     SELECT count(*) FROM dailies WHERE day = ? AND score > ?
     AND player NOT IN (SELECT id FROM players WHERE banned)"""
 _ADD_RUNG_TRY = """
-    INSERT INTO rungs SELECT id, ?2, ?3, ?4, NOT ?4 FROM players WHERE id = ?1
+    INSERT INTO rungs SELECT id, ?2, ?3, ?4, CAST(NOT ?4 AS INTEGER) FROM players WHERE id = ?1
     ON CONFLICT (player, bot) DO UPDATE SET
-        best = coalesce(max(best, excluded.best), best, excluded.best),
-        passed = passed OR excluded.passed, failures = failures + excluded.failures"""
+        best = CASE WHEN rungs.best IS NULL OR excluded.best > rungs.best
+            THEN excluded.best ELSE rungs.best END,
+        passed = rungs.passed OR excluded.passed, failures = rungs.failures + excluded.failures"""
 
 
 class DailyTry(NamedTuple):
@@ -46,9 +48,9 @@ class RungRecord(NamedTuple):
     failures: int = 0
 
 
-def begin_daily(fight: str) -> Statement:
+def begin_daily(fight: str, day: str) -> Statement:
     """A second try on one day breaks the table's key, and so undoes its fight's start."""
-    return _BEGIN_DAILY, (fight,)
+    return _BEGIN_DAILY, (str(date.fromisoformat(day) - timedelta(days=1)), fight)
 
 
 def end_daily(player: str, day: str, score: int, marks: str) -> Statement:

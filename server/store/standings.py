@@ -1,7 +1,5 @@
 """Leaderboards, profiles and history, shaped as the JSON routes give them."""
 
-import json
-import sqlite3
 from collections.abc import Iterable
 
 from ...game.protocol.messages import PlayerInfo
@@ -9,25 +7,22 @@ from ...game.rules import other
 from ...game.scoring import format_of
 from ...game.transcript import FighterInfo
 from .database import Reader
-from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, fighter_in, occasion_in, player_info
+from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, Row, fighter_in, occasion_in, player_info
 
 Json = dict[str, object]
 
 PAGE_SIZE = 20
+_BELOW_ALL = (False, -(2**62))
 
 _RANKED = """id, name, rating, ratings.wins, ratings.losses, ratings.draws, settled
     FROM ratings CROSS JOIN players ON id = player"""
 _OWN_ROW = f"SELECT bot, {_RANKED} WHERE player = ?"
 _LEADERS = f"""SELECT {_RANKED}
-    WHERE program = ? AND NOT banned ORDER BY settled DESC, rating DESC LIMIT 50"""
+    WHERE program = ? AND NOT banned ORDER BY settled DESC, rating DESC, player LIMIT 50"""
 _RATED_ABOVE = """
     SELECT count(*) FROM ratings WHERE program = ? AND (settled, rating) > (?, ?)
     AND player NOT IN (SELECT id FROM players WHERE banned)"""
-_BOT_RECORDS = """
-    SELECT value AS name, coalesce(wins, 0) AS wins, coalesce(losses, 0) AS losses,
-           coalesce(draws, 0) AS draws, coalesce(rounds_won, 0) AS rounds_won,
-           coalesce(rounds_lost, 0) AS rounds_lost
-    FROM json_each(?) LEFT JOIN bot_records ON bot = value ORDER BY key"""
+_BOT_RECORD = ("wins", "losses", "draws", "rounds_won", "rounds_lost")
 _PLAYER = """
     SELECT players.*, rating, settled FROM players LEFT JOIN ratings ON player = id WHERE id = ?"""
 _RATINGS = """
@@ -35,7 +30,7 @@ _RATINGS = """
     WHERE player = ? AND rating IS NOT NULL ORDER BY fight DESC LIMIT 200"""
 _OPPONENTS = """
     SELECT met.*, name, bot FROM head_to_head AS met LEFT JOIN players ON id = opponent
-    WHERE player = ? ORDER BY met.wins + met.losses + met.draws DESC LIMIT 20"""
+    WHERE player = ? ORDER BY met.wins + met.losses + met.draws DESC, opponent DESC LIMIT 20"""
 _HISTORY = f"""
     SELECT {FIGHT_COLUMNS}, seat, outcome
     FROM results CROSS JOIN fights ON number = fight {FIGHTER_JOINS}
@@ -57,7 +52,7 @@ class Standings:
         ranks = [*map(_rank, rows)]
         return [_ranked(row, ranks.index(_rank(row)) + 1) for row in rows]
 
-    async def count_rated(self, *, programs: bool, above: tuple[int, int] = (-1, 0)) -> int:
+    async def count_rated(self, *, programs: bool, above: tuple[bool, int] = _BELOW_ALL) -> int:
         ((count,),) = await self._db.read(_RATED_ABOVE, programs, *above)
         return count
 
@@ -68,17 +63,22 @@ class Standings:
         return _ranked(row, await self.count_rated(programs=row["bot"], above=_rank(row)) + 1)
 
     async def bot_records(self, bots: Iterable[str]) -> list[Json]:
-        return [_as_json(row) for row in await self._db.read(_BOT_RECORDS, json.dumps([*bots]))]
+        rows = {row["bot"]: row for row in await self._db.read("SELECT * FROM bot_records")}
+        return [
+            {"name": bot, **{key: rows[bot][key] if bot in rows else 0 for key in _BOT_RECORD}}
+            for bot in bots
+        ]
 
     async def profile(self, player: str) -> Json | None:
         if (row := await self._db.read_one(_PLAYER, player)) is None:
             return None
+        ratings = await self._db.read(_RATINGS, player)
         return {
             "player": PlayerInfo(player, row["name"], bool(row["bot"])),
             "rating": row["rating"],
             "provisional": not row["settled"],
             "record": _record(row),
-            "ratings": [_as_json(row) for row in reversed(await self._db.read(_RATINGS, player))],
+            "ratings": [{"at": at, "rating": rating} for at, rating in reversed(ratings)],
             "opponents": [_meeting(row) for row in await self._db.read(_OPPONENTS, player)],
         }
 
@@ -96,24 +96,20 @@ class Standings:
         return [_past_fight(row, own=True) for row in await self._db.read(_UNSEEN, player)]
 
 
-def _as_json(row: sqlite3.Row) -> Json:
-    return dict(zip(row.keys(), row, strict=True))
-
-
-def _rank(row: sqlite3.Row) -> tuple[int, int]:
+def _rank(row: Row) -> tuple[bool, int]:
     return row["settled"], row["rating"]
 
 
-def _ranked(row: sqlite3.Row, place: int) -> Json:
+def _ranked(row: Row, place: int) -> Json:
     shown = {key: row[key] for key in ("id", "name", "rating")}
     return shown | _record(row) | {"place": place, "provisional": not row["settled"]}
 
 
-def _record(row: sqlite3.Row) -> Json:
+def _record(row: Row) -> Json:
     return {key: row[key] for key in ("wins", "losses", "draws")}
 
 
-def _meeting(row: sqlite3.Row) -> Json:
+def _meeting(row: Row) -> Json:
     if row["built_in"]:
         opponent = FighterInfo(row["opponent"], bot=True)
     else:
@@ -121,7 +117,7 @@ def _meeting(row: sqlite3.Row) -> Json:
     return {"opponent": opponent, **_record(row)}
 
 
-def _past_fight(row: sqlite3.Row, own: bool) -> Json:
+def _past_fight(row: Row, own: bool) -> Json:
     seat = row["seat"]
     return {
         "fight": row["id"] if own or row["listed"] else None,

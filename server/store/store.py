@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 from .contests import ContestStore
-from .database import Database, open_database
+from .database import Database
 from .fights import FightStore
 from .hands import HandStore
 from .outlines import OutlineStore
@@ -15,6 +15,7 @@ from .pests import PestStore
 from .players import PlayerStore
 from .progress import ProgressStore
 from .results import ResultStore
+from .sqlite.database import open_sqlite
 from .standings import Standings
 
 
@@ -34,13 +35,19 @@ class Store:
         self.progress = ProgressStore(db.bulk)
         self.standings = Standings(db.bulk)
         self.changed_elsewhere = db.changed_elsewhere
+        self.lease = db.lease
         self.now = db.now
         self._db = db
 
     @property
     def fault(self) -> str | None:
         """Why nothing can be stored just now, or None when all is well."""
-        return self._db.writer.fault
+        return self._db.outage or self._db.writer.fault
+
+    @property
+    def is_away(self) -> bool:
+        """Whether PostgreSQL can't be reached just now."""
+        return self._db.outage is not None
 
     def today(self) -> date:
         return datetime.fromtimestamp(self.now(), UTC).date()
@@ -56,9 +63,13 @@ class Store:
 
 @asynccontextmanager
 async def open_store(
-    path: Path, now: Callable[[], float], on_commit: Callable[[float], None]
+    path: Path,
+    now: Callable[[], float],
+    on_commit: Callable[[float], None],
+    *,
+    shared: bool = False,
 ) -> AsyncGenerator[Store]:
     """Raises StartupError."""
-    async with open_database(path, now, on_commit) as db:
+    async with open_sqlite(path, now, on_commit) as db:
         ((secret,),) = await db.read("SELECT secret FROM lobby")
         yield Store(db, secret)

@@ -2,11 +2,10 @@
 
 import asyncio
 import logging
-import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from .transaction import Statement, WritingConnection
+from .statements import OutageError, Statement
 
 log = logging.getLogger(__name__)
 
@@ -16,16 +15,9 @@ _MAX_WAIT = 0.008
 _FIGHTS_TO_BATCH = 20
 
 RETRY_AFTER = 0.2
-_PASSING_FAULTS = {
-    sqlite3.SQLITE_BUSY,
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_LOCKED,
-    sqlite3.SQLITE_NOMEM,
-    sqlite3.SQLITE_PROTOCOL,
-    sqlite3.SQLITE_READONLY,
-}
+
+# After an OutageError it is given the very same writes again, and stores them once.
+Transact = Callable[[Iterable[Sequence[Statement]]], Awaitable[None]]
 
 
 @dataclass(slots=True)
@@ -37,10 +29,10 @@ class _Write:
 class Writer:
     """`fault` says why nothing can be stored just now, and is None when all is well."""
 
-    def __init__(self, db: WritingConnection, on_commit: Callable[[float], None]) -> None:
+    def __init__(self, transact: Transact, on_commit: Callable[[float], None]) -> None:
         self.fault: str | None = None
         self.live_fights = 0
-        self._db = db
+        self._transact = transact
         self._on_commit = on_commit
         self._loop = asyncio.get_running_loop()
         self._queue: list[_Write] = []
@@ -66,7 +58,10 @@ class Writer:
             await self.write()
 
     async def close(self) -> None:
-        """Give what is queued one last try."""
+        """Give what is queued one last try.
+
+        What fails is left pending: to cancel it would run the callbacks that announce it.
+        """
         self._closing = True
         self._has_work.set()
         await self._task
@@ -93,9 +88,8 @@ class Writer:
             await self._persist(group)
         except Exception as error:
             if self._closing:
-                for write in group:
-                    write.committed.cancel()
-            elif half := len(group) // 2:
+                return
+            if half := len(group) // 2:
                 # One bad write, such as a name that was just taken, must not fail the others.
                 await self._commit(group[:half])
                 await self._commit(group[half:])
@@ -107,13 +101,13 @@ class Writer:
                     write.committed.set_result(None)
 
     async def _persist(self, group: list[_Write]) -> None:
-        """Outlast a lock or a full disk."""
+        """Outlast a lock, a full disk or a lost connection."""
         while True:
             try:
-                await self._db.transact(write.statements for write in group)
+                await self._transact(write.statements for write in group)
                 break
-            except sqlite3.OperationalError as error:
-                if self._closing or error.sqlite_errorcode & 0xFF not in _PASSING_FAULTS:
+            except OutageError as error:
+                if self._closing:
                     raise
                 if self.fault is None:
                     log.warning("storing has stopped; fights wait", extra={"cause": str(error)})

@@ -17,7 +17,7 @@ from throwdown.game.scoring import FirstTo
 from throwdown.game.transcript import FighterInfo
 from throwdown.server.ops.export import csv_lines
 from throwdown.server.store.admin import AdminStore, Result
-from throwdown.server.store.file import migrate
+from throwdown.server.store.sqlite.file import migrate
 
 
 @pytest.fixture

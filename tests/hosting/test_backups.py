@@ -12,7 +12,7 @@ from support.players import play_round, start_fight
 from throwdown.server.app import open_server
 from throwdown.server.errors import StartupError
 from throwdown.server.settings import Settings
-from throwdown.server.store import file
+from throwdown.server.store.sqlite import file
 
 VERSION = len(file.read_migrations())
 NEW_COLUMN = "ALTER TABLE players ADD COLUMN motto TEXT;"

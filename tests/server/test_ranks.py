@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from support.players import invite, play_round, start_fight
-from throwdown.server.store.file import read_migrations
+from throwdown.server.store.sqlite.file import read_migrations
 
 
 async def beat(winner, loser):

@@ -7,9 +7,9 @@ import pytest
 
 from support.players import play_round, start_fight
 from throwdown.server.errors import StartupError
-from throwdown.server.store.admin import open_existing
-from throwdown.server.store.database import open_database
-from throwdown.server.store.transaction import ROWS
+from throwdown.server.store.sqlite.admin import open_existing
+from throwdown.server.store.sqlite.database import open_sqlite
+from throwdown.server.store.statements import ROWS, ClashError
 
 ADD = f"INSERT INTO bot_records {ROWS}"
 
@@ -20,7 +20,7 @@ def record(name):
 
 async def test_writes_queued_together_share_one_durable_commit(tmp_path):
     commits = []
-    async with open_database(tmp_path / "a.db", time.time, commits.append) as db:
+    async with open_sqlite(tmp_path / "a.db", time.time, commits.append) as db:
         await asyncio.gather(*(db.write(record(str(number))) for number in range(2500)))
         assert (await db.read_one("SELECT count(*) FROM bot_records"))[0] == 2500
         settings = "SELECT * FROM pragma_journal_mode, pragma_synchronous, pragma_fullfsync"
@@ -29,16 +29,16 @@ async def test_writes_queued_together_share_one_durable_commit(tmp_path):
 
 
 async def test_a_write_that_fails_is_undone_whole_and_spares_its_group(tmp_path):
-    async with open_database(tmp_path / "a.db", time.time, print) as db:
+    async with open_sqlite(tmp_path / "a.db", time.time, print) as db:
         writes = [[record("a")], [record("b"), record("a")], [record("c")]]
         done = await asyncio.gather(*(db.write(*each) for each in writes), return_exceptions=True)
-        assert [type(each) for each in done] == [type(None), sqlite3.IntegrityError, type(None)]
+        assert [type(each) for each in done] == [type(None), ClashError, type(None)]
         assert [bot for (bot,) in await db.read("SELECT bot FROM bot_records")] == ["a", "c"]
 
 
 async def test_each_write_keeps_its_order_among_like_statements(tmp_path):
     parent, child = (f"INSERT INTO {table} {ROWS}" for table in ("parents", "children"))
-    async with open_database(tmp_path / "a.db", time.time, print) as db:
+    async with open_sqlite(tmp_path / "a.db", time.time, print) as db:
         await db.write(
             ("CREATE TABLE parents (id PRIMARY KEY)", ()),
             ("CREATE TABLE children (parent REFERENCES parents)", ()),
@@ -50,7 +50,7 @@ async def test_each_write_keeps_its_order_among_like_statements(tmp_path):
 
 
 async def test_an_admin_never_checkpoints_beside_a_server(tmp_path):
-    async with open_database(path := tmp_path / "a.db", time.time, print):
+    async with open_sqlite(path := tmp_path / "a.db", time.time, print):
         before = path.read_bytes()
         with open_existing(path) as admin:
             admin.execute("CREATE TABLE ballast AS SELECT zeroblob(3000000)")
@@ -60,14 +60,14 @@ async def test_an_admin_never_checkpoints_beside_a_server(tmp_path):
 async def test_an_old_sqlite_is_refused_at_the_start(tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 32, 3))
     with pytest.raises(StartupError, match=r"3\.33 is the least"):
-        async with open_database(tmp_path / "a.db", time.time, print):
+        async with open_sqlite(tmp_path / "a.db", time.time, print):
             pass
     assert [*tmp_path.iterdir()] == []
 
 
 async def test_no_statement_of_a_fight_or_a_page_scans_a_table_that_grows(lobby):
     db, statements = lobby.server.store._db, []
-    for connection in (db._writing._db, db._reading.db, db.bulk._reading.db):
+    for connection in (db._writing._db, *(each._fetch.args[0].db for each in (db, db.bulk))):
         connection.set_trace_callback(statements.append)
 
     async def fight_and_look():

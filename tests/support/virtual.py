@@ -21,9 +21,9 @@ from throwdown.server.languages import Languages
 from throwdown.server.links import Links
 from throwdown.server.net import routes
 from throwdown.server.settings import Settings
-from throwdown.server.store import database
-from throwdown.server.store.file import migrate
-from throwdown.server.store.transaction import WritingConnection
+from throwdown.server.store.sqlite import database
+from throwdown.server.store.sqlite.file import migrate
+from throwdown.server.store.sqlite.writing import WritingConnection
 
 EPOCH = 1_800_000_000
 HERE, ELSEWHERE = "192.0.2.1", "198.51.100.7"

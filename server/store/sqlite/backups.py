@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from ..errors import DatabaseInUseError, StartupError
+from ...errors import DatabaseInUseError, StartupError
 from .admin import open_existing
 from .file import (
     COMPANIONS,

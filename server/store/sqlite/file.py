@@ -14,8 +14,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ... import migrations
-from ..errors import DatabaseInUseError, StartupError
+from .... import migrations
+from ...errors import DatabaseInUseError, StartupError
 
 log = logging.getLogger(__name__)
 

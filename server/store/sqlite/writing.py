@@ -8,12 +8,11 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
-Statement = tuple[str, Sequence[object]]
+from ..statements import ROWS, ClashError, OutageError, Statement, batched
+
 Result = TypeVar("Result")
 
-# In a statement, stands for a VALUES list with a row for each time that it is queued. SQLite then
-# takes them all in one step, where a step for each would wait for the GIL as many times.
-ROWS = "<rows>"
+# A step for each row would wait for the GIL as many times.
 _MAX_ROWS = 100
 # Each count of rows is a statement of its own, and the long ones are large.
 _CACHED_STATEMENTS = 48
@@ -29,6 +28,16 @@ _PRAGMAS = """
     PRAGMA cache_size = -8000;
     PRAGMA journal_size_limit = 67108864;
 """
+_PASSING_FAULTS = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_NOMEM,
+    sqlite3.SQLITE_PROTOCOL,
+    sqlite3.SQLITE_READONLY,
+}
 
 
 class WritingConnection:
@@ -46,7 +55,14 @@ class WritingConnection:
         self._thread = ThreadPoolExecutor(1, "writer")
 
     async def transact(self, writes: Iterable[Sequence[Statement]]) -> None:
-        await self._on_thread(self._transact, [*_merged(writes)])
+        try:
+            await self._on_thread(self._transact, [*_merged(writes)])
+        except sqlite3.IntegrityError as error:
+            raise ClashError(error) from error
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF in _PASSING_FAULTS:
+                raise OutageError(error) from error
+            raise
 
     async def data_version(self) -> int:
         """A number that changes when any other connection commits."""
@@ -69,28 +85,8 @@ class WritingConnection:
                 self._db.execute(*statement)
 
 
-def _batched(writes: Iterable[Sequence[Statement]]) -> list[tuple[str, list[Sequence[object]]]]:
-    """Like statements together, as far as each write keeps its order.
-
-    A statement without ROWS also keeps its place among those of the other writes.
-    """
-    batches: list[tuple[str, list[Sequence[object]]]] = []
-    joinable: dict[str, int] = {}
-    for write in writes:
-        reached = 0
-        for sql, row in write:
-            if (place := joinable.get(sql, -1)) < reached:
-                place = joinable[sql] = len(batches)
-                batches.append((sql, []))
-                if ROWS not in sql:
-                    joinable.clear()
-            batches[place][1].append(row)
-            reached = place
-    return batches
-
-
 def _merged(writes: Iterable[Sequence[Statement]]) -> Iterator[Statement]:
-    for sql, rows in _batched(writes):
+    for sql, rows in batched(writes):
         if ROWS not in sql:
             yield sql, rows[0]
             continue
