@@ -58,6 +58,11 @@ class Fight:
         clock = self._running_clock
         return clock and RoundStarted(self._id, self.scoreboard.played + 1, clock.seconds_left)
 
+    def restart_clock(self) -> None:
+        """The round that is under way gets its full time again."""
+        if self._running_clock:
+            self._running_clock.restart()
+
     def resign(self, seat: Seat) -> None:
         """End the fight at once, unless both moves are in: that round still counts."""
         self._resignation = self._resignation or Verdict(other(seat), "resigned")

@@ -9,6 +9,7 @@ from .clock import ListeningClock
 from .community import Community
 from .errors import StartupError
 from .fights.fights import Fights
+from .fights.runner import LocalRunner
 from .links import Links
 from .lobby.attendance import Attendance
 from .lobby.board import ChallengeBoard
@@ -68,7 +69,8 @@ class Server:
         self.online = online = OnlinePlayers()
         self.accounts = accounts = Accounts(store.players, online, _name_filter(community), chance)
         self.blocks = blocks = Blocks(store.pests, online)
-        self.fights = fights = Fights(store, online, tasks, clock, chance, settings.round_clock)
+        self.runner = runner = LocalRunner(store, tasks, clock, chance, settings.round_clock)
+        self.fights = fights = Fights(runner, store, online, tasks, chance)
 
         self.roll = roll = Roll(online)
         fights.begun.listen(roll.note_begun)
@@ -143,7 +145,7 @@ class Server:
             gateway.headcount.total,
             len(online),
             len(fights),
-            fights.rounds_revealed,
+            runner.rounds_revealed,
             matchmaker.fallbacks,
             dispatcher.refusals,
         )
@@ -172,7 +174,7 @@ async def start_server(
             tasks.start(server.clock.beat(metrics.loop_lag.observe))
             await server.accounts.add_missing_looks()
             await server.blocks.restore()
-            await server.parties.restore(lambda: server.fights.resume(server.accounts))
+            await server.parties.restore(server.fights.resume)
             await server.board.restore(server.accounts, settings.friend_wait)
             await server.hands.restore()
             tasks.start(server.listing.run())
@@ -183,7 +185,7 @@ async def start_server(
             await tasks.cancel_all()
             server.board.stop_timers()
             server.parties.stop_timers()
-            server.fights.close()
+            server.runner.close()
 
 
 @asynccontextmanager

@@ -37,13 +37,18 @@ class Reassurance:
         self._tell()
 
 
-class Connection(Protocol):
-    """One of a player's tabs or programs, as the lobby and the fights see it."""
+class Viewer(Protocol):
+    """One of a player's tabs or programs, as a fight sees it."""
 
     player: str
     address: str
+    send: Callable[[bytes], None]
+
+
+class Connection(Viewer, Protocol):
+    """The same, as the lobby sees it."""
+
     sharer: Sharer
     away: bool
-    send: Callable[[bytes], None]
 
     def sign_out(self, reason: SignOutReason) -> None: ...

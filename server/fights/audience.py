@@ -1,9 +1,9 @@
 """The connections that follow one fight: its players' and its spectators'."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from ..wire import Connection
+from ..wire import Viewer
 
 _BEAT_SECONDS = 0.1
 
@@ -13,15 +13,18 @@ class Audience:
 
     def __init__(self, hold_timer: "HoldTimer") -> None:
         self.held: bytes | None = None
-        self._sends: dict[Connection, Callable[[bytes], None]] = {}
+        self._sends: dict[Viewer, Callable[[bytes], None]] = {}
         self._hold_timer = hold_timer
 
-    def add(self, connection: Connection) -> None:
-        self.release()
-        self._sends[connection] = connection.send
+    def __iter__(self) -> Iterator[Viewer]:
+        return iter(self._sends)
 
-    def remove(self, connection: Connection) -> None:
-        self._sends.pop(connection, None)
+    def add(self, viewer: Viewer) -> None:
+        self.release()
+        self._sends[viewer] = viewer.send
+
+    def remove(self, viewer: Viewer) -> None:
+        self._sends.pop(viewer, None)
 
     def tell(self, message: bytes) -> None:
         if self.held:
@@ -31,8 +34,8 @@ class Audience:
 
     def tell_some(self, message: bytes, hears: Callable[[str], bool]) -> None:
         """`hears` takes a player's id."""
-        for connection, send in self._sends.items():
-            if hears(connection.player):
+        for viewer, send in self._sends.items():
+            if hears(viewer.player):
                 send(message)
 
     def tell_with_next(self, message: bytes) -> None:

@@ -1,36 +1,28 @@
-"""The live fights: starting, resuming and ending them, each as one task. Others know them by id."""
+"""The fights as the lobby knows them, by id: it starts them here, and hears of their ends."""
 
 import asyncio
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from datetime import date
-from functools import partial
-from random import Random, SystemRandom
+from dataclasses import dataclass, field, replace
+from random import Random
 from typing import NamedTuple
 
-from ...bots.daily import rule_for
 from ...game.events import FightEnded
-from ...game.history import history_for
-from ...game.protocol.messages import Delayed, Emoted, ListedFight, PlayerInfo, Rematched
+from ...game.protocol.messages import Delayed, ListedFight, PlayerInfo, Rematched
 from ...game.protocol.shapes import Emote
-from ...game.rules import Move, Moves, Seat
+from ...game.rules import SEATS, Moves
 from ...game.scoring import Format, Score
-from ...game.transcript import Round, Transcript
-from ..clock import ListeningClock
+from ...game.transcript import FighterInfo, Round, Transcript
 from ..errors import RefusalError
 from ..ids import new_id
-from ..players.accounts import Accounts
+from ..players.accounts import described
 from ..players.online import OnlinePlayers
 from ..signals import Signal
 from ..store.fights import Pairing
 from ..store.store import Store
 from ..tasks import Tasks
-from ..turns import Turns
-from ..wire import Connection, Reassurance, encode
-from .live_fight import LiveFight, Venue
-from .patience import absence_after_restart, absence_allowed, seconds_a_round
-from .seats import BotSeat, HandSeat, PersonSeat
+from ..wire import Connection, Reassurance
+from .running import Ending, FightStart, Order, Runner, seat_in
 
 log = logging.getLogger(__name__)
 
@@ -61,6 +53,22 @@ class FightOver(NamedTuple):
     rounds: Sequence[Moves]
 
 
+@dataclass(slots=True)
+class _Entry:
+    """Until it is `shown`, which is once its start is stored, its `orders` wait here."""
+
+    pairing: Pairing
+    players: list[PlayerInfo]
+    shown: bool = False
+    orders: list[Order] = field(default_factory=list[Order])
+    over: asyncio.Event | None = None
+
+    @property
+    def fighters(self) -> tuple[FighterInfo, FighterInfo]:
+        left, *right = (FighterInfo(each.name, each.bot, each.id) for each in self.players)
+        return left, right[0] if right else FighterInfo(self.pairing.bot or "", bot=True)
+
+
 class Fights:
     """`begun` hears of each fight as it takes its players, and `over` as it lets them go.
 
@@ -68,36 +76,23 @@ class Fights:
     """
 
     def __init__(
-        self,
-        store: Store,
-        online: OnlinePlayers,
-        tasks: Tasks,
-        clock: ListeningClock,
-        chance: Random,
-        round_clock: float,
+        self, runner: Runner, store: Store, online: OnlinePlayers, tasks: Tasks, chance: Random
     ) -> None:
         self.begun = Signal[Pairing]()
         self.over = Signal[FightOver]()
         self.rematched = Signal[Rematched]()
-        self._venue = Venue(store, clock, chance.randbytes)
+        self.throw = runner.throw
+        self._runner = runner
         self._store = store
         self._online = online
         self._tasks = tasks
         self._chance = chance
-        self._round_clock = round_clock
-        self._live: dict[str, LiveFight] = {}
-        self._running: dict[str, asyncio.Task[None]] = {}
+        self._live: dict[str, _Entry] = {}
         self._starting: dict[str, asyncio.Event] = {}
-        # A bot pauses often as it catches up, but a crowd of them in one tick would still add up.
-        self._catching_up = Turns(each=2, in_all=3)
-        self._costly_moves = Turns()
+        runner.ended.listen(self._release)
 
     def __len__(self) -> int:
         return len(self._live)
-
-    @property
-    def rounds_revealed(self) -> int:
-        return self._venue.rounds_revealed
 
     def start(self, terms: FightTerms, calling_off: Sequence[str] = ()) -> str:
         """Returns its id at once. Its players hear of it once it is stored.
@@ -122,30 +117,26 @@ class Fights:
             terms.rung,
             terms.casual,
         )
+        before: list[asyncio.Event] = []
         for each in calling_off:
             self.call_off(each)
-        before = [self._running[each] for each in calling_off]
-        fight = self._seat(pairing, terms.players, earlier=())
-        self._starting[fight.id] = asyncio.Event()
-        self._running[fight.id] = self._tasks.start(self._begin(fight, before, terms.rematch))
-        return fight.id
+            self._live[each].over = over = self._live[each].over or asyncio.Event()
+            before.append(over)
+        entry = self._enter(pairing, [*terms.players])
+        self._starting[pairing.fight] = asyncio.Event()
+        self._tasks.start(self._begin(entry, before, terms.rematch))
+        return pairing.fight
 
-    async def resume(self, accounts: Accounts) -> None:
+    async def resume(self) -> None:
         stored = await self._store.fights.live()
-        players = await accounts.describe(id_ for pairing, _ in stored for id_ in pairing.players)
+        rows = await self._store.players.by_ids(id_ for each, _ in stored for id_ in each.players)
         for pairing, rounds in stored:
-            fight = self._seat(pairing, [players[id_] for id_ in pairing.players], rounds)
-            for seat in fight.people if pairing.is_solo else ():
-                fight.note_absence(seat, absence_after_restart(pairing, self._round_clock))
-            self._show(fight)
-            self._running[fight.id] = self._tasks.start(self._play(fight, resumed=True))
+            entry = self._enter(pairing, [described(id_, rows) for id_ in pairing.players])
+            if (row := rows.get(pairing.players[0])) and not row.remember:
+                self.forget(pairing.fight)
+            self._show(entry, rounds)
         if stored:
             log.info("fights resumed", extra={"count": len(stored)})
-
-    def close(self) -> None:
-        """The server is stopping, and their tasks are cancelled."""
-        for fight in self._live.values():
-            fight.close()
 
     def starting(self, fight: str) -> asyncio.Event | None:
         """If the fight's start is not yet stored: set once it is, or has failed."""
@@ -156,76 +147,68 @@ class Fights:
 
     def rounds_in(self, fight: str) -> int:
         """So far, or 0 if it is not live."""
-        return live.game.scoreboard.played if (live := self._shown(fight)) else 0
+        return self._runner.progress(fight).played if self.is_live(fight) else 0
 
     def score_in(self, fight: str) -> Score | None:
         """None if it is not live."""
-        return live.game.scoreboard.score if (live := self._shown(fight)) else None
-
-    def throw(self, fight: str, player: str, number: int, move: Move) -> None:
-        live, seat = self._seated(fight, player)
-        live.throw(seat, number, move)
+        return self._runner.progress(fight).score if self.is_live(fight) else None
 
     def resign(self, fight: str, player: str) -> None:
-        live, seat = self._seated(fight, player)
-        live.resign(seat)
+        seat_in(self._shown(fight), player)
+        self.forfeit(fight, player)
 
     def emote(self, fight: str, player: str, emote: Emote, hears: Callable[[str], bool]) -> None:
-        live, seat = self._seated(fight, player)
-        live.audience.tell_some(encode(Emoted(fight, seat, emote)), hears)
+        self._runner.emote(fight, seat_in(self._shown(fight), player), emote, hears)
 
     def listed(self) -> Iterator[ListedFight]:
         """Newest first."""
-        for fight in reversed(self._live.values()):
-            if fight.shown and fight.pairing.listed:
-                score = fight.game.scoreboard.score
-                yield ListedFight(fight.id, fight.fighters, fight.pairing.format, score)
+        for fight, entry in reversed(self._live.items()):
+            if entry.shown and entry.pairing.listed:
+                score = self._runner.progress(fight).score
+                yield ListedFight(fight, entry.fighters, entry.pairing.format, score)
 
     async def transcript(self, fight: str, viewer: str | None) -> Transcript:
-        live = self._shown(fight)
-        kept = live.transcript() if live else await self._store.fights.transcript(fight)
-        if kept is None:
+        live = await self._runner.transcript(fight) if self.is_live(fight) else None
+        if (kept := live or await self._store.fights.transcript(fight)) is None:
             raise RefusalError("not_found.fight")
         self._require_no_spoiler(kept.daily, kept.fighters[0].id, viewer)
         return kept
 
     def arrive(self, fight: str, player: str, connection: Connection) -> None:
         """A player or a spectator sees the fight so far, and follows it until they `leave`."""
-        if live := self._shown(fight):
-            self._require_no_spoiler(live.pairing.daily, live.pairing.players[0], player)
-            live.greet(connection, player)
+        if pairing := self._shown(fight):
+            self._require_no_spoiler(pairing.daily, pairing.players[0], player)
+            self._runner.greet(fight, player, connection)
 
     def leave(self, fight: str, connection: Connection) -> None:
-        if live := self._shown(fight):
-            live.audience.remove(connection)
-            self._note_absences(live)
+        self._runner.leave(fight, connection)
 
     def forfeit(self, fight: str, player: str) -> None:
-        live = self._live[fight]
-        if (seat := live.seat_of(player)) is not None:
-            live.resign(seat)
+        self._order(fight, Order("forfeit", player))
 
     def call_off(self, fight: str) -> None:
-        self._live[fight].call_off()
+        self._order(fight, Order("call_off"))
 
     def rename(self, fight: str, player: PlayerInfo) -> None:
-        self._live[fight].rename(player)
+        players = self._live[fight].players
+        for seat, known in zip(SEATS, players, strict=False):
+            if known.id == player.id and known != player:
+                players[seat] = player
+                self._order(fight, Order("rename", player.id, player.name))
 
     def forget(self, fight: str) -> None:
-        if bot := self._live[fight].bot:
-            bot.forget()
+        if self._live[fight].pairing.remembered:
+            self._order(fight, Order("forget"))
 
-    def _shown(self, fight: str) -> LiveFight | None:
-        live = self._live.get(fight)
-        return live if live and live.shown else None
+    def _order(self, fight: str, order: Order) -> None:
+        if (entry := self._live[fight]).shown:
+            self._runner.order(fight, order)
+        else:
+            entry.orders.append(order)
 
-    def _seated(self, fight: str, player: str) -> tuple[LiveFight, Seat]:
-        live = self._live.get(fight)
-        if live is None or not live.shown:
-            raise RefusalError("not_found.fight_over")
-        if (seat := live.seat_of(player)) is None:
-            raise RefusalError("not_seated")
-        return live, seat
+    def _shown(self, fight: str) -> Pairing | None:
+        entry = self._live.get(fight)
+        return entry.pairing if entry and entry.shown else None
 
     def _require_no_spoiler(
         self, daily: str | None, player: str | None, viewer: str | None
@@ -233,117 +216,51 @@ class Fights:
         if daily and daily >= self._store.today().isoformat() and not (viewer and viewer == player):
             raise RefusalError("not_found.daily")
 
-    def _seat(
-        self, pairing: Pairing, players: Sequence[PlayerInfo], earlier: Sequence[Round]
-    ) -> LiveFight:
-        if pairing.bot:
-            # Only a test's seeded chance is handed on. Otherwise a bot's dice are the system's own.
-            seed = None if isinstance(self._chance, SystemRandom) else self._chance.getrandbits(64)
-            day = date.fromisoformat(pairing.daily) if pairing.daily else None
-            rule = day and rule_for(day, self._store.secret)
-            opponent = BotSeat(pairing.bot, seed, rule, remembers=pairing.remembered)
-        else:
-            opponent = PersonSeat(players[1])
-        seats = ((HandSeat if pairing.hand else PersonSeat)(players[0]), opponent)
-        seconds = seconds_a_round(pairing, self._round_clock)
-        fight = LiveFight(pairing, seats, earlier, seconds, self._venue)
-        self._live[fight.id] = fight
-        self._store.pace_for(len(self._live))
+    def _enter(self, pairing: Pairing, players: list[PlayerInfo]) -> _Entry:
+        entry = self._live[pairing.fight] = _Entry(pairing, players)
         self.begun.publish(pairing)
-        return fight
-
-    def _show(self, fight: LiveFight) -> None:
-        fight.shown = True
-        for player in fight.pairing.in_person:
-            for connection in self._online.connections(player):
-                fight.greet(connection, player)
-        self._note_absences(fight)
-
-    def _note_absences(self, fight: LiveFight) -> None:
-        for seat, person in fight.people.items():
-            if person.player.id not in self._online:
-                fight.note_absence(seat, absence_allowed(fight.pairing))
+        return entry
 
     async def _begin(
-        self, fight: LiveFight, before: Sequence[asyncio.Task[None]], follows: str | None
+        self, entry: _Entry, before: Sequence[asyncio.Event], follows: str | None
     ) -> None:
-        pairing = fight.pairing
+        pairing = entry.pairing
         try:
             with Reassurance(lambda: self._reassure(pairing)):
-                if before:
-                    await asyncio.wait(before)
-                await self._seat_stand_in(fight)
-                remembered = fight.bot is not None and fight.bot.remembers
-                await self._store.fights.start(replace(pairing, remembered=remembered))
+                for over in before:
+                    await over.wait()
+                forgotten = Order("forget") in entry.orders
+                await self._store.fights.start(
+                    replace(pairing, remembered=False) if forgotten else pairing
+                )
         except Exception:
-            log.exception("a fight could not start", extra={"fight": fight.id})
+            log.exception("a fight could not start", extra={"fight": pairing.fight})
             for player in pairing.in_person:
                 self._online.tell(player, RefusalError("unavailable.start").as_message())
-            self._release(fight)
+            self._release(Ending(pairing.fight, None, ()))
             return
         finally:
-            self._starting.pop(fight.id).set()
-        self._show(fight)
+            self._starting.pop(pairing.fight).set()
+        self._show(entry, None)
         if follows:
-            self.rematched.publish(Rematched(follows, fight.id))
-        names = [fighter.name for fighter in fight.fighters]
-        log.info("fight started", extra={"fight": fight.id, "fighters": names})
-        await self._play(fight, resumed=False)
+            self.rematched.publish(Rematched(follows, pairing.fight))
 
     def _reassure(self, pairing: Pairing) -> None:
         for player, request in zip(pairing.players, ("challenge", "accept"), strict=False):
             if player in pairing.in_person:
                 self._online.tell(player, Delayed(request))
 
-    async def _play(self, fight: LiveFight, *, resumed: bool) -> None:
-        try:
-            if not resumed or await self._seat_stand_in_again(fight):
-                await fight.game.run()
-        except Exception:
-            log.exception("a fight failed", extra={"fight": fight.id})
-        try:
-            if fight.result is None:
-                score = fight.game.scoreboard.score
-                await fight.record(FightEnded(fight.id, None, score, "abandoned"))
-        except Exception:
-            log.exception("a result could not be stored", extra={"fight": fight.id})
-            fight.audience.tell(encode(RefusalError("unavailable.result").as_message()))
-        if ended := fight.result:
-            facts = {"fight": fight.id, "score": ended.score, "reason": ended.reason}
-            log.info("fight ended", extra=facts)
-        self._release(fight)
+    def _show(self, entry: _Entry, earlier: Sequence[Round] | None) -> None:
+        entry.shown, fight = True, entry.pairing.fight
+        self._runner.run(FightStart(entry.pairing, [*entry.players], earlier))
+        for player in entry.pairing.in_person:
+            for connection in self._online.connections(player):
+                self._runner.greet(fight, player, connection)
+        for order in entry.orders:
+            self._runner.order(fight, order)
 
-    async def _seat_stand_in(self, fight: LiveFight) -> None:
-        if fight.bot:
-            await self._seat_bot(fight, fight.bot)
-        elif fight.hand:
-            moves = await self._store.hands.moves(fight.pairing.challenge or "")
-            fight.hand.sit_down(moves[fight.game.scoreboard.played :])
-            if not moves:
-                fight.call_off()
-
-    async def _seat_bot(self, fight: LiveFight, bot: BotSeat) -> None:
-        (player,) = fight.pairing.players
-        if (row := self._online.get(player)) and not row.remember:
-            bot.forget()
-        past = await self._store.fights.past_for_bots(player) if bot.remembers else []
-        history = history_for(1, fight.game.rounds.moves)
-        async with self._catching_up.take(address := self._online.address_of(player)):
-            await bot.sit_down(past, history, partial(self._costly_moves.take, address))
-
-    async def _seat_stand_in_again(self, fight: LiveFight) -> bool:
-        """After a restart it costs nothing until the person is back. False if they never are."""
-        if not fight.pairing.is_solo or fight.game.scoreboard.verdict():
-            return True
-        await fight.stirred.wait()
-        if any(person.deserted for person in fight.people.values()):
-            return False
-        await self._seat_stand_in(fight)
-        return True
-
-    def _release(self, fight: LiveFight) -> None:
-        over = FightOver(fight.pairing, fight.result, fight.game.rounds.moves)
-        fight.close()
-        del self._live[fight.id], self._running[fight.id]
-        self._store.pace_for(len(self._live))
-        self.over.publish(over)
+    def _release(self, ending: Ending) -> None:
+        entry = self._live.pop(ending.fight)
+        if entry.over:
+            entry.over.set()
+        self.over.publish(FightOver(entry.pairing, ending.result, ending.rounds))

@@ -8,14 +8,14 @@ from functools import partial
 from ...bots.moods import ROUNDS_FELT
 from ...game.events import Event, FightEnded, Revealed, RoundStarted, Sealed
 from ...game.fight import Fight
-from ...game.protocol.messages import FightersChanged, FightJoined, PlayerInfo
+from ...game.protocol.messages import FightersChanged, FightJoined
 from ...game.rules import SEATS, Move, Seat
 from ...game.transcript import FighterInfo, Round, Transcript
 from ..clock import ListeningClock, Timer
 from ..errors import RefusalError
 from ..store.fights import Pairing
 from ..store.store import Store
-from ..wire import Connection, encode
+from ..wire import Viewer, encode
 from .audience import Audience, HoldTimer
 from .results import is_stopped, store_result
 from .seats import BotSeat, HandSeat, PersonSeat, PlayerSeat
@@ -49,7 +49,7 @@ def view_of(
 
 
 class LiveFight:
-    """`shown` is False until the fight's start is stored, and again once it has ended."""
+    """`address` is where a player of it last came from."""
 
     def __init__(
         self,
@@ -67,7 +67,7 @@ class LiveFight:
         self.hand = seats[0] if isinstance(seats[0], HandSeat) else None
         self.bot = seats[1] if isinstance(seats[1], BotSeat) else None
         self.audience = Audience(venue.hold_timer)
-        self.shown = False
+        self.address = ""
         self.result: FightEnded | None = None
         # Set once there is something to do: a player came, resigned, or has been gone too long.
         self.stirred = asyncio.Event()
@@ -85,6 +85,7 @@ class LiveFight:
         self._venue = venue
         self._seals: list[bytes] = []
         self._reaction: bytes | None = None
+        self._present: dict[Viewer, Seat] = {}
         self._absences: dict[Seat, Timer] = {}
         self._resigned = self._called_off = False
         if self.bot:
@@ -114,30 +115,33 @@ class LiveFight:
                 return seat
         return None
 
-    def greet(self, connection: Connection, player: str) -> None:
-        """The one view of the fight, for a start, a return and a spectator."""
-        self.audience.add(connection)
-        move, challenge = None, None
+    def greet(self, viewer: Viewer, player: str) -> None:
+        self.audience.add(viewer)
         if (seat := self.seat_of(player)) is not None:
-            move, challenge = self.people[seat].move, self.pairing.challenge
+            self._present[viewer], self.address = seat, viewer.address
             self._note_return(seat)
-        connection.send(encode(view_of(self.transcript(), seat, move, challenge)))
-        if self._reaction:
-            connection.send(self._reaction)
-        if started := self.game.open_round():
-            connection.send(encode(started))
-        for sealed in self._seals:
-            connection.send(sealed)
+        self._show_to(viewer)
 
-    def note_absence(self, seat: Seat, patience: float) -> None:
-        """Unless they are greeted within that many seconds, they forfeit."""
-        if seat not in self._absences:
-            timer = self._venue.clock.call_later(patience, partial(self._desert, seat))
-            self._absences[seat] = timer
+    def leave(self, viewer: Viewer) -> None:
+        self.audience.remove(viewer)
+        self._present.pop(viewer, None)
 
-    def rename(self, player: PlayerInfo) -> None:
-        if (seat := self.seat_of(player.id)) is not None and self.people[seat].player != player:
-            self.people[seat].player = player
+    def note_absences(self, patience: float) -> None:
+        """Whoever is not here forfeits, unless they are greeted within that many seconds."""
+        for seat in self.people:
+            if seat not in self._absences and seat not in self._present.values():
+                timer = self._venue.clock.call_later(patience, partial(self._desert, seat))
+                self._absences[seat] = timer
+
+    def restart_clock(self) -> None:
+        self.game.restart_clock()
+        self.audience.release()
+        for viewer in self.audience:
+            self._show_to(viewer)
+
+    def rename(self, seat: Seat, name: str) -> None:
+        if (player := self.people[seat].player).name != name:
+            self.people[seat].player = replace(player, name=name)
             self.audience.tell(encode(FightersChanged(self.id, self.fighters)))
 
     def throw(self, seat: Seat, number: int, move: Move) -> None:
@@ -163,7 +167,6 @@ class LiveFight:
         self.resign(0)
 
     def close(self) -> None:
-        self.shown = False
         self.audience.release()
         for timer in self._absences.values():
             timer.cancel()
@@ -186,6 +189,19 @@ class LiveFight:
             case FightEnded():
                 self.result = await self._store_result(event)
                 self.audience.tell(encode(self.result))
+
+    def _show_to(self, viewer: Viewer) -> None:
+        """The one view of the fight, for a start, a return and a spectator."""
+        move, challenge = None, None
+        if (seat := self._present.get(viewer)) is not None:
+            move, challenge = self.people[seat].move, self.pairing.challenge
+        viewer.send(encode(view_of(self.transcript(), seat, move, challenge)))
+        if self._reaction:
+            viewer.send(self._reaction)
+        if started := self.game.open_round():
+            viewer.send(encode(started))
+        for sealed in self._seals:
+            viewer.send(sealed)
 
     def _reveal(self, revealed: Revealed) -> None:
         self._seals.clear()

@@ -12,10 +12,9 @@ from websockets.server import ServerProtocol
 
 from ..clock import ListeningClock, Timer
 from ..errors import RefusalError
-from ..sessions.dispatcher import Dispatcher
 from ..sessions.inbox import Inbox
 from ..sessions.limits import RateLimits
-from ..sessions.session import Session
+from ..sessions.session import Dispatching, Session
 from ..settings import Settings
 from ..tasks import Tasks
 from .caller import client_address, origin_allowed, reached_at
@@ -41,7 +40,7 @@ class Gateway:
         self,
         settings: Settings,
         routes: Routes,
-        dispatcher: Dispatcher,
+        dispatcher: Dispatching,
         limits: RateLimits,
         tasks: Tasks,
         clock: ListeningClock,
@@ -65,6 +64,7 @@ class Gateway:
             self._slow_lane,
             clock,
             Outbox(),
+            self._has_room,
             self._admit,
             self._socket_lost,
         )
@@ -130,6 +130,10 @@ class Gateway:
             self._count_in(socket)
         if early_data:
             socket.data_received(early_data)
+
+    def _has_room(self, socket: WebSocket, fighting: bool) -> bool:
+        is_counted = socket not in self._on_probation
+        return is_counted or not self.headcount.crowding(socket.address, fighting=fighting)
 
     def _admit(self, socket: WebSocket, fighting: bool) -> bool:
         if socket not in self._on_probation:

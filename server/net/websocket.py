@@ -43,6 +43,7 @@ class SocketRules:
     slow_lane: SlowLane
     clock: ListeningClock
     outbox: Outbox
+    has_room: Callable[["WebSocket", bool], bool]
     admit: Callable[["WebSocket", bool], bool]
     on_lost: Callable[["WebSocket"], None]
 
@@ -85,6 +86,9 @@ class WebSocket(asyncio.Protocol):
     def close(self, reason: str, code: CloseCode = CloseCode.POLICY_VIOLATION) -> None:
         self._rules.outbox.flush()
         self._fail(reason, code)
+
+    def has_room(self, *, fighting: bool) -> bool:
+        return self._rules.has_room(self, fighting)
 
     def admit(self, *, fighting: bool) -> bool:
         return self._rules.admit(self, fighting)

@@ -1,7 +1,7 @@
 """Signing up and in, and every change to an account."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from random import Random
 
 from ...game.protocol.messages import Account, PlayerInfo, SignOutReason
@@ -20,6 +20,11 @@ log = logging.getLogger(__name__)
 
 # A list that refuses so many generated names refuses them all, and must not lock people out.
 _MAX_SUGGESTIONS_REFUSED = 20
+
+
+def described(player: str, rows: Mapping[str, PlayerRow]) -> PlayerInfo:
+    """An account that is gone comes back as a player who never connects."""
+    return rows[player].info if player in rows else PlayerInfo(player, DELETED)
 
 
 class Accounts:
@@ -86,9 +91,8 @@ class Accounts:
         return player
 
     async def describe(self, ids: Iterable[str]) -> dict[str, PlayerInfo]:
-        """An account that is gone comes back as a player who never connects."""
         rows = await self._store.by_ids(ids := [*ids])
-        return {id_: rows[id_].info if id_ in rows else PlayerInfo(id_, DELETED) for id_ in ids}
+        return {id_: described(id_, rows) for id_ in ids}
 
     async def rename(self, player: PlayerRow, typed: str) -> None:
         name = self.allowed_name(typed, own=player.name)

@@ -9,15 +9,13 @@ from ..errors import RefusalError
 from ..players.accounts import Accounts
 from . import prices
 from .limits import RateLimits
-from .session import Feature, Handlers, Pending, Session
+from .session import Dispatching, Feature, Handlers, Pending, Session
 
 _FOR_ANYONE = (Hello, Ping, WatchParty)
 _FOR_SCREENS = (*_FOR_ANYONE, Watch, Unwatch, DrawQr)
 
 
-class Dispatcher:
-    """`refusals` counts the errors sent, by code."""
-
+class Dispatcher(Dispatching):
     def __init__(self, features: Sequence[Feature], accounts: Accounts, limits: RateLimits) -> None:
         self.refusals = Counter[str]()
         self._features = features

@@ -8,8 +8,7 @@ from ...game.protocol.requests import Request, Resign, Throw, parse_request
 from ..errors import RefusalError
 from ..tasks import Tasks
 from ..wire import Reassurance
-from .dispatcher import Dispatcher
-from .session import Session
+from .session import Dispatching, Session
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +26,7 @@ class Inbox:
 
     __slots__ = ("_bad", "_dispatcher", "_queue", "_queued_bytes", "_tasks", "session", "waiting")
 
-    def __init__(self, session: Session, dispatcher: Dispatcher, tasks: Tasks) -> None:
+    def __init__(self, session: Session, dispatcher: Dispatching, tasks: Tasks) -> None:
         self.session = session
         self.waiting = False
         self._dispatcher = dispatcher

@@ -1,10 +1,12 @@
 """One connection's side of the conversation: who it is, and how to answer it."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Coroutine
 from typing import Any, Protocol
 
 from ...game.protocol.messages import Message, SignedOut, SignOutReason
+from ...game.protocol.requests import Request
 from ..errors import RefusalError
 from ..sharing import Sharer
 from ..wire import encode
@@ -21,6 +23,10 @@ class Peer(Protocol):
     def send(self, message: bytes) -> None: ...
     def close(self, reason: str) -> None: ...
     def resume(self) -> None: ...
+
+    def has_room(self, *, fighting: bool) -> bool:
+        """What `admit` would answer."""
+        ...
 
     def admit(self, *, fighting: bool) -> bool:
         """Whether there is room for it. If not, it has been told so and closed."""
@@ -85,6 +91,15 @@ class Session:
 # What has to wait comes back as a coroutine. Either may raise RefusalError.
 Pending = Coroutine[Any, Any, None] | None
 Handlers = dict[type, Callable[[Session, Any], Pending]]
+
+
+class Dispatching(Protocol):
+    """What a socket hands its requests to. `refusals` counts the errors sent, by code."""
+
+    refusals: Counter[str]
+
+    def handle(self, session: Session, request: Request) -> Pending: ...
+    def on_end(self, session: Session) -> None: ...
 
 
 class Feature(ABC):

@@ -94,5 +94,5 @@ async def test_a_bot_does_not_wait_behind_another_addresss_seatings(lobby, monke
     began = lobby.now()
     await challenge_bot(ann, "statue")
     assert lobby.now() - began < 0.1
-    await crowd[-1].expect("delayed", request="challenge")
-    await crowd[-1].expect("fight_joined")
+    assert (crowd[-1].count("fight_joined"), crowd[-1].count("round_started")) == (1, 0)
+    await crowd[-1].expect("round_started")

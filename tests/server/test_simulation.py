@@ -60,8 +60,8 @@ class Crowd:
             self.faults.append(message)
 
     def check_one_fight_each(self):
-        live = self.lobby.server.fights._live.values()
-        in_memory = [player for fight in live if fight.shown for player in fight.pairing.in_person]
+        live = self.lobby.server.runner._live.values()
+        in_memory = [player for fight in live for player in fight.pairing.in_person]
         rows = self.lobby.sql(
             "SELECT iif(hand, NULL, player0), player1 FROM fights WHERE reason IS NULL"
         )

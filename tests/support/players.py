@@ -98,8 +98,11 @@ async def start_fight(ann, bob, **format_):
 
 
 async def challenge_bot(player, bot, **format_):
+    """Returns once the bot is seated, leaving its first `round_started` unread."""
     await player.send("challenge", bot=bot, **format_)
-    return (await player.expect("fight_joined"))["fight"]
+    fight = (await player.expect("fight_joined"))["fight"]
+    player.unread.insert(0, await player.expect("round_started", fight=fight))
+    return fight
 
 
 async def throw_rocks(player, fight, rounds):

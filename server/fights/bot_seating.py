@@ -1,0 +1,36 @@
+"""Making a built-in bot ready for its fight, without holding up anyone else's."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import partial
+from random import Random, SystemRandom
+
+from ...bots.daily import rule_for
+from ...game.history import history_for
+from ...game.rules import Moves
+from ..store.fights import Pairing
+from ..store.store import Store
+from ..turns import Turns
+from .seats import BotSeat
+
+
+class BotSeating:
+    def __init__(self, store: Store, chance: Random) -> None:
+        self._store = store
+        self._chance = chance
+        # A bot pauses often as it catches up, but a crowd of them in one tick would still add up.
+        self._catching_up = Turns(each=2, in_all=3)
+        self._costly_moves = Turns()
+
+    def new_seat(self, bot: str, pairing: Pairing) -> BotSeat:
+        # Only a test's seeded chance is handed on. Otherwise a bot's dice are the system's own.
+        seed = None if isinstance(self._chance, SystemRandom) else self._chance.getrandbits(64)
+        day = date.fromisoformat(pairing.daily) if pairing.daily else None
+        rule = day and rule_for(day, self._store.secret)
+        return BotSeat(bot, seed, rule, remembers=pairing.remembered)
+
+    async def seat(self, bot: BotSeat, player: str, address: str, rounds: Sequence[Moves]) -> None:
+        past = await self._store.fights.past_for_bots(player) if bot.remembers else []
+        async with self._catching_up.take(address):
+            turn = partial(self._costly_moves.take, address)
+            await bot.sit_down(past, history_for(1, rounds), turn)
