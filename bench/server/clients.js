@@ -1,7 +1,7 @@
 // A connection to either server, behind one interface.
 
 import { pack, unpack } from "msgpackr";
-import { BINARY, Socket, TEXT } from "./socket.js";
+import { BINARY, nextAddress, Socket, TEXT } from "./socket.js";
 
 /** @typedef {(type: string, message: any) => void} Listener */
 /** @typedef {ThrowdownClient | ColyseusClient} Client */
@@ -15,7 +15,7 @@ export class ThrowdownClient {
    * @returns {Promise<ThrowdownClient>} */
   static join(port, token) {
     return new Promise((resolve, reject) => {
-      const client = new ThrowdownClient(port, token);
+      const client = new ThrowdownClient(port, nextAddress(), token);
       client.onMessage = (type, message) => {
         if (type === "error") reject(new Error(message.message));
         if (type === "welcome") resolve(Object.assign(client, message.player));
@@ -23,10 +23,10 @@ export class ThrowdownClient {
     });
   }
 
-  /** @param {number} port @param {string} [token] */
-  constructor(port, token) {
+  /** @param {number} port @param {string} address @param {string} [token] */
+  constructor(port, address, token) {
     const hello = () => this.send("hello", { token });
-    this.socket = new Socket(port, "/ws", hello, (payload) => {
+    this.socket = new Socket(port, "/ws", address, hello, (payload) => {
       for (const message of JSON.parse(payload.toString())) this.onMessage(message.type, message);
     });
   }
@@ -69,7 +69,7 @@ export class ColyseusClient {
       } else throw new Error(`Colyseus sent ${JSON.stringify(payload.toString())}`);
     };
     const path = `/${processId}/${roomId}?sessionId=${sessionId}`;
-    /** @type {Socket} */ this.socket = new Socket(port, path, () => {}, receive);
+    /** @type {Socket} */ this.socket = new Socket(port, path, nextAddress(), () => {}, receive);
   }
 
   /** @param {string} type @param {object} fields */

@@ -13,7 +13,7 @@ process.on("uncaughtException", fail);
 // Leaving through `exit` is what ends the servers and removes their files.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
 
-/** The commit given with `--against`, which then runs beside the working tree. */
+/** The commit given with `--against`, or "colyseus". It runs beside the working tree. */
 export let against = "";
 
 /** @template {string} Flag
@@ -38,7 +38,7 @@ export async function run(usage, flags, parts, usualParts) {
       const [fallback, meaning] = flags[name];
       console.log(`  --${name.padEnd(9)}${meaning}${fallback ? ` (${fallback})` : ""}`);
     }
-    console.log("  --against  a commit of Throwdown to compare with");
+    console.log("  --against  a commit of Throwdown to compare with, or colyseus");
     return;
   }
   against = String(given.against ?? "");

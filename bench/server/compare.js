@@ -4,9 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { against, run } from "./command.js";
 import { Duel, MAX_ROUNDS } from "./duel.js";
 import { FLAT_OUT, Load, makeMany } from "./load.js";
-import { figure, percentile, row, spread, sum, table, tail } from "./report.js";
+import { figure, mean, percentile, row, sideBySide, sum, table, tail } from "./report.js";
 import { check } from "./rules.js";
-import { Colyseus, Throwdown } from "./servers.js";
+import { rivalCalled, roomFor, Throwdown } from "./servers.js";
 
 /** @import { Turn } from "./load.js" */
 /** @import { Server } from "./servers.js" */
@@ -34,15 +34,19 @@ const FLAGS = {
 
 // Long enough that no round runs out while the other server has its turn.
 const CLOCK = 600;
+// Flat out, as in every warm-up, a connection may pass the default of 50 messages a second.
+// The limiter still runs.
+const FAST_HANDS = ["--rate-limit", "5000"];
 const LONE_RATE = 20;
 const EARLY_PLAYERS = 200;
 
 /** The last table, which gathers a row or two from each part. @type {string[][]} */
 const summary = [];
 
-function startBoth() {
-  const rival = against ? new Throwdown(against) : new Colyseus();
-  return Promise.all([new Throwdown().start(CLOCK), rival.start(CLOCK)]);
+/** @param {string[]} flags */
+function startBoth(flags) {
+  const rival = rivalCalled(against || "colyseus");
+  return Promise.all([new Throwdown().start(CLOCK, flags), rival.start(CLOCK, flags)]);
 }
 
 /** @param {Turn[]} turns */
@@ -54,20 +58,10 @@ const p99 = (turns) =>
     0.99,
   );
 
-/** @template T @param {string} name @param {T[][]} turns by server
- * @param {(turns: T[]) => number} measure */
-function summarise(name, [ours, theirs], measure) {
-  const each = (/** @type {T[]} */ turns) => turns.map((turn) => measure([turn]));
-  const ratio = measure(ours) / measure(theirs);
-  const ratios = each(ours).map((value, turn) => value / measure([theirs[turn]]));
-  const figures = [ours, theirs].map((turns) => spread(measure(turns), each(turns)));
-  summary.push([name, ...figures, spread(ratio, ratios)]);
-}
-
 /** Warms both servers, drives them in alternating turns, and prints the details.
  * @param {string} title @param {number} rate @param {Options} options */
 async function alternate(title, rate, { fights, warm, turns, seconds }) {
-  const servers = await startBoth();
+  const servers = await startBoth(FAST_HANDS);
   const loads = await Promise.all(servers.map((server) => Load.start(server, fights)));
   for (const load of loads) {
     while (load.played < warm * fights) await load.turn(FLAT_OUT, 0.5);
@@ -85,7 +79,7 @@ async function alternate(title, rate, { fights, warm, turns, seconds }) {
   await Promise.all(loads.map((load) => load.stop()));
 
   const usage = ["rounds a second", "server, % of a core", "driver, % of a core"];
-  const delays = ["second throw to reveal", "round due to reveal"];
+  const delays = ["driver's lag, p99", "second throw to reveal", "round due to reveal"];
   table(`${title}. Times are median / p99 / worst, in ms.`, "server", ...usage, ...delays);
   for (const [side, all] of results.entries()) {
     const ms = sum(all, (turn) => turn.ms);
@@ -94,6 +88,7 @@ async function alternate(title, rate, { fights, warm, turns, seconds }) {
       (1000 * sum(all, (turn) => turn.rounds)) / ms,
       (100 * sum(all, (turn) => turn.serverMs)) / ms,
       (100 * sum(all, (turn) => turn.driverMs)) / ms,
+      mean(all, (turn) => turn.driverLagMs),
       tail(all.flatMap((turn) => turn.reveal)),
       tail(all.flatMap((turn) => turn.whole)),
     );
@@ -106,7 +101,7 @@ async function flat(options) {
   const title = `${options.fights} fights, flat out`;
   const { results, stored, rounds } = await alternate(title, FLAT_OUT, options);
   console.log(`\n${figure(stored / rounds)} bytes stored a round, over ${figure(rounds)} rounds`);
-  summarise("CPU a round, flat out, µs", results, cpuARound);
+  summary.push(["CPU a round, flat out, µs", ...sideBySide(results, cpuARound)]);
 }
 
 /** @param {Options} options */
@@ -114,8 +109,8 @@ async function paced(options) {
   const rate = options.rate || 1000;
   const pace = `at ${figure(rate)} rounds a second`;
   const { results } = await alternate(`${options.fights} fights ${pace}`, rate, options);
-  summarise(`CPU a round ${pace}, µs`, results, cpuARound);
-  summarise(`second throw to reveal, p99 ${pace}, ms`, results, p99);
+  summary.push([`CPU a round ${pace}, µs`, ...sideBySide(results, cpuARound)]);
+  summary.push([`second throw to reveal, p99 ${pace}, ms`, ...sideBySide(results, p99)]);
 }
 
 /** @param {Options} options */
@@ -146,25 +141,25 @@ async function idleMemory(server, seated, { players, settle }) {
 
 /** @param {Options} options */
 async function memory(options) {
-  const mean = (/** @type {number[]} */ values) => sum(values, Number) / values.length;
   const title = `RSS in MB, before and after ${figure(options.players)} players join`;
   table(title, "server", "players", "before", "after");
   for (const seated of [false, true]) {
     /** @type {number[][]} */
     const results = [[], []];
     for (let repeat = 0; repeat < options.repeats; repeat++) {
-      const readings = (await startBoth()).map((server) => idleMemory(server, seated, options));
+      const servers = await startBoth(roomFor(EARLY_PLAYERS + options.players));
+      const readings = servers.map((server) => idleMemory(server, seated, options));
       for (const [side, kb] of (await Promise.all(readings)).entries()) results[side].push(kb);
     }
     const who = seated ? "player waiting in a fight" : "idle player";
     const name = `memory per ${who} at ${figure(options.players)}, KB`;
-    summarise(name, results, mean);
+    summary.push([name, ...sideBySide(results, (all) => mean(all, Number))]);
   }
 }
 
 /** @param {Options} options */
 async function steady({ fights, rate, turns, seconds }) {
-  const load = await Load.start(await new Throwdown().start(CLOCK), fights);
+  const load = await Load.start(await new Throwdown().start(CLOCK, FAST_HANDS), fights);
   const columns = ["rounds a second", "CPU a round, µs", "second throw to reveal, ms"];
   table(`Throwdown has pid ${load.server.pid} for ${turns * seconds} s`, ...columns);
   for (let count = 0; count < turns; count++) {

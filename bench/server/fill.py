@@ -2,7 +2,7 @@
 
 Player N has the token `token-N`. The first fights are against bots, and give every tenth player a
 full remembered past, even if that takes more than FIGHTS. Player 0 is in a tenth of the rest.
-Ratings are random.
+Every fifth player has blocked five others. Ratings are random.
 """
 
 import sqlite3
@@ -25,6 +25,7 @@ FIRST_TO = 3
 # Fights take their moves from this many scripts, so that SQLite can write the rounds by itself.
 SCRIPTS = 1000
 BOT_SHARE = 1 / 3
+BLOCKS_EACH = 5
 BOTS = [*ROSTER]
 NOW = int(time.time())
 
@@ -101,6 +102,9 @@ def fill(db: sqlite3.Connection, player_count: int, fight_count: int) -> None:
         score = scores[number % SCRIPTS]
         result = (*score, score.index(FIRST_TO))
         db.execute(ADD_FIGHT, (number, new_id(chance), left, right, bot, *result, bool(bot)))
+    for player in players[3::5]:
+        pests = {*chance.sample(players, BLOCKS_EACH)} - {player}
+        db.executemany("INSERT INTO blocks VALUES (?, ?)", [(player, pest) for pest in pests])
     db.executescript(DERIVE_THE_REST)
 
 

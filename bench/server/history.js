@@ -73,8 +73,9 @@ async function measure(name, read, live, seconds) {
 export async function history(fights, seconds) {
   const server = new Throwdown();
   const players = Math.max(100, Math.ceil(fights / FIGHTS_A_PLAYER));
-  await server.fill(players, fights);
-  await server.start();
+  server.fill(players, fights);
+  // One player repeats each read without a pause, which the limits would refuse.
+  await server.start(undefined, ["--rate-limit", "0"]);
   const size = `${figure(players)} players, ${figure(server.dbBytes() / 1e6)} MB`;
   const start = `start-up ${figure(server.startMs)} ms, RSS ${figure(server.rssBytes() / 1e6)} MB`;
   table(

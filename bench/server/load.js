@@ -1,14 +1,18 @@
 // Driving duels for one turn, and what it cost.
 
+import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Duel, MAX_ROUNDS } from "./duel.js";
+import { sum } from "./report.js";
 
 /** @import { Timings } from "./duel.js" */
+/** @import { Process } from "./processes.js" */
 /** @import { Server } from "./servers.js" */
 /** @typedef {Awaited<ReturnType<Load["turn"]>>} Turn */
 
 export const FLAT_OUT = Infinity;
 const AT_A_TIME = 50;
+const LAG_TIMER_MS = 10;
 const PATIENCE_MS = 120_000;
 
 /** @template T @param {number} count @param {(index: number) => Promise<T>} make */
@@ -31,17 +35,21 @@ export function soon(work, what) {
   return work.finally(() => clearTimeout(timer));
 }
 
-/** Start a stopwatch. Reading it gives the time and CPU used since. @param {Server} server */
-export function meter(server) {
-  const [serverBefore, driverBefore, began] = [
-    server.cpuMs(),
-    process.cpuUsage(),
-    performance.now(),
-  ];
+/** Start a stopwatch. Reading it, once, gives the time and CPU used since, and the p99 of how late
+ * the driver's own timers ran. @param {Process[]} processes */
+export function meter(processes) {
+  const before = processes.map((each) => each.cpuMs());
+  const [driverBefore, began] = [process.cpuUsage(), performance.now()];
+  const lag = monitorEventLoopDelay({ resolution: LAG_TIMER_MS });
+  lag.enable();
   return () => {
     const ms = performance.now() - began;
     const { user, system } = process.cpuUsage(driverBefore);
-    return { ms, serverMs: server.cpuMs() - serverBefore, driverMs: (user + system) / 1000 };
+    lag.disable();
+    const driverLagMs = Math.max(0, lag.percentile(99) / 1e6 - LAG_TIMER_MS);
+    const eachMs = processes.map((each, index) => each.cpuMs() - before[index]);
+    const serverMs = sum(eachMs, Number);
+    return { ms, eachMs, serverMs, driverMs: (user + system) / 1000, driverLagMs };
   };
 }
 
@@ -68,7 +76,7 @@ export class Load {
     /** @type {Timings} */
     const timings = { reveal: [], whole: [], result: [] };
     for (const duel of this.duels) duel.timings = timings;
-    const read = meter(this.server);
+    const read = meter([this.server]);
     await (rate === FLAT_OUT ? this.#flatOut(seconds) : this.#paced(rate, seconds));
     await soon(Promise.all(this.duels.map((duel) => duel.idle())), "a round");
     this.played += timings.reveal.length;

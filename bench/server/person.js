@@ -1,12 +1,17 @@
 // A player at a human pace: 1 to 3 s to throw, first to 3, and 2 to 8 s before the next fight.
 
-import { ThrowdownClient } from "./clients.js";
 import { anyMove, View } from "./rules.js";
+import { nextAddress } from "./socket.js";
 
-/** Watches the lobby, fights other people, or fights these bots.
- * @typedef {"lobby" | "people" | string[]} Role */
+/** @import { Client } from "./clients.js" */
+/** @import { League } from "./league.js" */
+/** @import { Server } from "./servers.js" */
+
+/** Watches the lobby, fights other people, fights these bots, or plays in a party.
+ * @typedef {"lobby" | "people" | string[] | League} Role */
 
 const RETRY_MS = 1000;
+const SPARE_MS = 500;
 
 /** @param {number} least @param {number} most */
 export const msBetween = (least, most) => 1000 * (least + Math.random() * (most - least));
@@ -21,6 +26,8 @@ export class Seen {
   rounds = 0;
   /** Second throw to reveal. @type {number[]} */ reveals = [];
   /** Challenging a bot to the first round. @type {number[]} */ seatings = [];
+  /** Who threw last in each fight's open round. @type {Map<string, Person>} */
+  lastThrowers = new Map();
   /** @type {Record<string, number>} */ #failures = {};
 
   /** @param {string} cause */
@@ -28,36 +35,38 @@ export class Seen {
     this.#failures[cause] = (this.#failures[cause] ?? 0) + 1;
   }
 
-  get failures() {
+  /** Those since it was last asked, in words. */
+  takeFailures() {
     const counts = Object.entries(this.#failures).map(([cause, count]) => `${count} ${cause}`);
-    return counts.join(", ") || "none";
+    this.#failures = {};
+    return counts.join(", ");
   }
 
   reset() {
     this.rounds = 0;
     this.reveals = [];
     this.seatings = [];
-    this.#failures = {};
   }
 }
 
 export class Person {
-  /** When this connection was welcomed, and when it first had a round or the lobby; else 0. */
+  /** When this connection was welcomed, and first saw a round start or a fight end; else 0. */
   welcomedAt = 0;
-  busyAt = 0;
+  playingAt = 0;
   /** Whether the welcome named a live fight. */
   resumed = false;
   /** @type {View | null} */ view = null;
   /** Called between fights. */
   onFree = () => {};
-  /** @type {ThrowdownClient | undefined} */ #client;
+  /** @type {Client | undefined} */ #client;
   /** @type {NodeJS.Timeout | undefined} */ #timer;
   #challengedAt = 0;
-  #thrownSecondAt = 0;
+  #thrownAt = 0;
+  #address = nextAddress();
 
-  /** @param {number} port @param {Role} role @param {Seen} seen @param {string} [token] */
-  constructor(port, role, seen, token) {
-    this.port = port;
+  /** @param {Server} server @param {Role} role @param {Seen} seen @param {string} [token] */
+  constructor(server, role, seen, token) {
+    this.server = server;
     this.role = role;
     this.seen = seen;
     this.token = token;
@@ -67,10 +76,10 @@ export class Person {
     return this.#client?.socket.bytesRead ?? 0;
   }
 
-  arrive() {
-    this.welcomedAt = this.busyAt = 0;
+  async arrive() {
+    this.welcomedAt = this.playingAt = 0;
     this.view = null;
-    this.#client = new ThrowdownClient(this.port, this.token);
+    this.#client = await this.server.connect(this.#address, this.token);
     this.#client.onMessage = (type, message) => this.#receive(type, message);
     this.#client.socket.onLost = (cause) => {
       this.seen.fail(cause);
@@ -83,6 +92,11 @@ export class Person {
     this.#client?.socket.close();
   }
 
+  /** @param {string} type @param {object} fields */
+  send(type, fields) {
+    this.#client?.send(type, fields);
+  }
+
   /** @param {number} ms @param {() => void} act */
   #later(ms, act) {
     clearTimeout(this.#timer);
@@ -90,24 +104,26 @@ export class Person {
   }
 
   #begin() {
-    if (this.role === "lobby") return this.#client?.send("watch_lobby", {});
-    const bots = this.role === "people" ? [] : this.role;
-    const bot = bots[Math.floor(Math.random() * bots.length)];
-    this.#challengedAt = bot ? performance.now() : 0;
-    this.#client?.send("challenge", { bot, first_to: 3 });
+    if (this.role === "lobby") return this.send("watch_lobby", {});
+    if (this.role === "people") return this.send("challenge", { first_to: 3 });
+    if (!Array.isArray(this.role)) return;
+    const bot = this.role[Math.floor(Math.random() * this.role.length)];
+    this.#challengedAt = performance.now();
+    this.send("challenge", { bot, first_to: 3 });
   }
 
   /** @param {View} view */
   #throw(view) {
-    this.#thrownSecondAt = view.seals[1 - view.seat] ? performance.now() : 0;
-    this.#client?.send("throw", view.throw(anyMove()));
+    this.seen.lastThrowers.set(view.fight, this);
+    this.#thrownAt = performance.now();
+    this.send("throw", view.throw(anyMove()));
   }
 
   /** @param {string} type @param {any} message */
   #receive(type, message) {
     const now = performance.now();
-    if (type === "error") this.seen.fail(message.code);
-    else if (type === "lobby") this.busyAt ||= now;
+    if (typeof this.role === "object" && "hear" in this.role) this.role.hear(this, type, message);
+    if (type === "error") this.seen.fail(message.key ?? message.code);
     else if (type === "welcome") {
       this.token = message.token;
       this.welcomedAt = now;
@@ -125,16 +141,22 @@ export class Person {
   /** @param {View} view @param {string} type @param {any} message @param {number} now */
   #fight(view, type, message, now) {
     if (type === "round_started") {
-      this.busyAt ||= now;
+      this.playingAt ||= now;
       if (this.#challengedAt) this.seen.seatings.push(now - this.#challengedAt);
-      this.#challengedAt = this.#thrownSecondAt = 0;
-      if (!view.move) this.#later(msBetween(1, 3), () => this.#throw(view));
+      this.#challengedAt = 0;
+      // Someone who comes back in mid-round may find little of the clock left.
+      const think = Math.min(msBetween(1, 3), 1000 * message.seconds_left - SPARE_MS);
+      if (!view.move) this.#later(Math.max(0, think), () => this.#throw(view));
     } else if (type === "revealed") {
       clearTimeout(this.#timer);
       if (view.seat === 0) this.seen.rounds += 1;
-      if (this.#thrownSecondAt) this.seen.reveals.push(now - this.#thrownSecondAt);
+      if (this.seen.lastThrowers.get(view.fight) === this) {
+        this.seen.lastThrowers.delete(view.fight);
+        if (!message.moves.includes(null)) this.seen.reveals.push(now - this.#thrownAt);
+      }
       if (!message.moves[view.seat]) this.seen.fail("missed rounds");
     } else if (type === "fight_ended") {
+      this.playingAt ||= now;
       this.view = null;
       this.#later(msBetween(2, 8), () => this.#begin());
       this.onFree();

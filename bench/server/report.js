@@ -8,14 +8,29 @@ export function percentile(values, share) {
 /** @template T @param {T[]} items @param {(item: T) => number} value */
 export const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 
+/** @template T @param {T[]} items @param {(item: T) => number} value */
+export const mean = (items, value) => sum(items, value) / items.length;
+
 const DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
 /** @param {number} value */
 export const figure = (value) => (Number.isNaN(value) ? "none" : DIGITS.format(value));
 
 /** A figure, and the range of the turns behind it. @param {number} value @param {number[]} turns */
-export function spread(value, turns) {
+function spread(value, turns) {
+  if (turns.length === 1 || Number.isNaN(value)) return figure(value);
   return `${figure(value)} (${figure(Math.min(...turns))} to ${figure(Math.max(...turns))})`;
+}
+
+/** Each side's figure over all its turns and, if there are two sides, their ratio.
+ * @template T @param {T[][]} sides @param {(turns: T[]) => number} measure */
+export function sideBySide(sides, measure) {
+  const wholes = sides.map(measure);
+  const each = sides.map((turns) => turns.map((turn) => measure([turn])));
+  const cells = wholes.map((whole, side) => spread(whole, each[side]));
+  if (sides.length !== 2) return cells;
+  const ratios = each[0].map((value, turn) => value / each[1][turn]);
+  return [...cells, spread(wholes[0] / wholes[1], ratios)];
 }
 
 /** Median / p99 / worst. @param {number[]} values */

@@ -1,131 +1,73 @@
-// The two servers as processes on loopback, and what Linux accounts to them.
+// The servers under test.
 
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
-import { createServer } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { ColyseusClient, ThrowdownClient } from "./clients.js";
+import { ENV, newFolder, Process } from "./processes.js";
 
-/** @import { ChildProcess } from "node:child_process" */
 /** @typedef {Throwdown | Colyseus} Server */
 
 const REPO = join(import.meta.dirname, "../..");
-const BIN = join(REPO, ".venv/bin");
-const TMPFS = 0x01021994;
+const PYTHON = join(REPO, ".venv/bin/python");
+const MAIN = ["-c", "from throwdown.cli.main import main; main()"];
 const ANSWER_SECONDS = 30;
-const NO_LIMITS = ["--rate-limit", "0", "--max-per-address", "0", "--max-connections", "0"];
+const USUAL_CLOCK = 30;
+const USUAL_MAX_CONNECTIONS = 10_000;
 
-const scratch = fs.mkdtempSync(join(tmpdir(), "throwdown-bench-"));
-/** @type {Set<ChildProcess>} */
-const children = new Set();
-process.on("exit", () => {
-  for (const child of children) child.kill("SIGKILL");
-  fs.rmSync(scratch, { recursive: true, maxRetries: 5 });
-});
+/** The flags that a host needs for so many, beyond the default limits. @param {number} players */
+export const roomFor = (players) =>
+  players > USUAL_MAX_CONNECTIONS ? ["--max-connections", String(players)] : [];
 
-/** @param {string} command @param {string[]} args @param {number | "inherit"} output */
-function launch(command, args, output) {
-  // No THROWDOWN_* setting of the caller's reaches the server.
-  const env = { PATH: process.env.PATH, TMPDIR: scratch, NODE_ENV: "production" };
-  const child = spawn(command, args, { env, stdio: ["ignore", output, output] });
-  children.add(child);
-  return child.on("exit", () => children.delete(child));
-}
-
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = /** @type {import("node:net").AddressInfo} */ (probe.address());
-  await once(probe.close(), "close");
-  return port;
-}
-
-/** Python's arguments for running `throwdown` as it was at a commit. @param {string} commit */
+/** Returns the folder in which Python finds that commit's `throwdown`. @param {string} commit */
 function checkOut(commit) {
-  const root = fs.mkdtempSync(join(scratch, "commit-"));
+  const root = newFolder();
   const input = execFileSync("git", ["archive", "--prefix=throwdown/", commit], {
     cwd: REPO,
     maxBuffer: 2 ** 30,
   });
   execFileSync("tar", ["-xC", root], { input });
-  const main = "from throwdown.cli.main import main; main()";
-  return ["-c", `import sys; sys.path.insert(0, ${JSON.stringify(root)}); ${main}`];
-}
-
-class Process {
-  folder = fs.mkdtempSync(join(scratch, "server-"));
-  port = 0;
-  pid = 0;
-  /** From launch to the first HTTP answer. */
-  startMs = 0;
-  /** @type {ChildProcess | undefined} */ #child;
-
-  /** @param {string} command @param {(port: string) => string[]} args */
-  async launch(command, args) {
-    this.port ||= await freePort();
-    const log = join(this.folder, "log");
-    const began = performance.now();
-    const child = launch(command, args(String(this.port)), fs.openSync(log, "a"));
-    this.#child = child;
-    this.pid = child.pid ?? 0;
-    while (!(await fetch(`http://127.0.0.1:${this.port}/healthz`).catch(() => null))) {
-      if (!children.has(child)) throw new Error(`${command} ended:\n${fs.readFileSync(log)}`);
-      await sleep(10);
-    }
-    this.startMs = performance.now() - began;
-    return this;
-  }
-
-  /** @param {NodeJS.Signals} signal */
-  async stop(signal = "SIGKILL") {
-    if (this.#child?.kill(signal)) await once(this.#child, "exit");
-  }
-
-  /** User and system time. Both servers keep their threads, so no ended one is missed. */
-  cpuMs() {
-    const threads = fs.readdirSync(`/proc/${this.pid}/task`);
-    const nanoseconds = threads.map((id) => this.#number(`task/${id}/schedstat`, /^(\d+)/));
-    return nanoseconds.reduce((sum, each) => sum + each) / 1e6;
-  }
-
-  rssBytes() {
-    return this.#number("smaps_rollup", /^Rss:\s+(\d+)/m) * 1024;
-  }
-
-  /** @param {string} file @param {RegExp} pattern */
-  #number(file, pattern) {
-    return Number(pattern.exec(fs.readFileSync(`/proc/${this.pid}/${file}`, "utf8"))?.[1]);
-  }
+  // Or its first start would be timed with the compiling.
+  execFileSync(PYTHON, ["-m", "compileall", "-qq", root]);
+  return root;
 }
 
 export class Throwdown extends Process {
   db = join(this.folder, "lobby.db");
+  #source = REPO;
+  #options;
 
   /** @param {string} [commit] an earlier one to run, in place of the working tree */
   constructor(commit) {
     super();
-    this.name = commit ?? "Throwdown";
-    this.program = commit ? checkOut(commit) : [join(BIN, "throwdown")];
+    this.name = commit || "Throwdown";
+    const root = commit && checkOut(commit);
+    if (root) this.#source = join(root, "throwdown");
+    this.#options = { cwd: this.folder, env: { ...ENV, PYTHONPATH: root } };
   }
 
-  /** @param {number} clock */
-  start(clock = 30) {
-    if (fs.statfsSync(scratch).type === TMPFS) {
-      throw new Error(`${tmpdir()} is in memory. Set TMPDIR to a folder on a disk.`);
-    }
-    const flags = ["--db", this.db, "--round-clock", String(clock), ...NO_LIMITS];
-    const serve = [...this.program, "serve", ...flags];
-    return this.launch(join(BIN, "python"), (port) => [...serve, "--port", port]);
+  get hasParties() {
+    return fs.existsSync(join(this.#source, "server/parties"));
   }
 
-  /** See fill.py. @param {number} players @param {number} fights */
-  async fill(players, fights) {
-    const args = [join(import.meta.dirname, "fill.py"), this.db, String(players), String(fights)];
-    const [status] = await once(launch(join(BIN, "python"), args, "inherit"), "exit");
-    if (status !== 0) throw new Error("the database could not be filled");
+  /** All limits are the default ones, unless the flags change them.
+   * @param {number} clock @param {string[]} flags */
+  start(clock = USUAL_CLOCK, flags = []) {
+    const serve = [...MAIN, "serve", "--db", this.db, "--round-clock", String(clock), ...flags];
+    return this.launch(PYTHON, (port) => [...serve, "--port", port], this.#options);
+  }
+
+  /** A new database, from the fill.py of its own commit.
+   * @param {number} players @param {number} fights */
+  fill(players, fights) {
+    for (const ending of ["", "-wal", "-shm"]) fs.rmSync(this.db + ending, { force: true });
+    const script = join(this.#source, "bench/server/fill.py");
+    execFileSync(PYTHON, [script, this.db, String(players), String(fights)], this.#options);
+  }
+
+  /** @param {string} address @param {string} [token] */
+  async connect(address, token) {
+    return new ThrowdownClient(this.port, address, token);
   }
 
   dbBytes() {
@@ -163,13 +105,22 @@ export class Throwdown extends Process {
   }
 }
 
-export class Colyseus extends Process {
+/** @param {string} name a commit, or "colyseus" */
+export const rivalCalled = (name) => (name === "colyseus" ? new Colyseus() : new Throwdown(name));
+
+class Colyseus extends Process {
   name = "Colyseus";
 
   /** @param {number} clock */
-  start(clock) {
+  start(clock = USUAL_CLOCK) {
     const script = join(import.meta.dirname, "rival.js");
     return this.launch(process.execPath, (port) => [script, port, String(clock)]);
+  }
+
+  async connect() {
+    const client = await this.joinLobby();
+    client.send("hello", {});
+    return client;
   }
 
   joinLobby() {

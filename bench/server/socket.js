@@ -14,6 +14,15 @@ const PONG = 10;
 const MASK = [0x5a, 0xc3, 0x17, 0x8e];
 const readBuffer = Buffer.alloc(64 * 1024);
 
+const SOCKETS_AN_ADDRESS = 10;
+let addressesGiven = 0;
+
+/** One of many on loopback, so that the limits by address can stay on. */
+export function nextAddress() {
+  const home = Math.floor(addressesGiven++ / SOCKETS_AN_ADDRESS);
+  return `127.1.${Math.floor(home / 250) % 250}.${1 + (home % 250)}`;
+}
+
 export class Socket {
   /** Called unless `close` was. @type {(cause: string) => void} */
   onLost = (cause) => {
@@ -26,14 +35,14 @@ export class Socket {
   #onFrame;
 
   /** A frame's bytes are good only during the call.
-   * @param {number} port @param {string} path
+   * @param {number} port @param {string} path @param {string} localAddress
    * @param {() => void} onOpen @param {(payload: Buffer) => void} onFrame */
-  constructor(port, path, onOpen, onFrame) {
+  constructor(port, path, localAddress, onOpen, onFrame) {
     this.#onOpen = onOpen;
     this.#onFrame = onFrame;
     const onread = { buffer: readBuffer, callback: this.#read.bind(this) };
     let cause = "closed by the server";
-    this.#tcp = connect({ host: "127.0.0.1", port, noDelay: true, onread })
+    this.#tcp = connect({ host: "127.0.0.1", port, localAddress, noDelay: true, onread })
       .on("error", (/** @type {NodeJS.ErrnoException} */ error) => {
         cause = error.code ?? error.message;
       })
