@@ -153,6 +153,7 @@ async def test_it_ends_in_mid_stage_with_no_fight_left_live(lobby, kind, way):
     assert lobby.sql("SELECT id FROM fights WHERE reason IS NULL") == []
     if way == "call_off":
         assert {*lobby.sql("SELECT outcome FROM results")} <= {("stopped",)}
+    players[1].unread.clear()
     await challenge_bot(players[1], "dice")
 
 
