@@ -170,7 +170,9 @@ def _database(db: str | None) -> Generator[Path]:
     if not (sys.stdin and sys.stdout):
         fail("Standard input or output is closed. Redirect it to /dev/null instead.")
     try:
-        yield Settings.load(db=db).db
+        if not isinstance(path := Settings.load(db=db).db, Path):
+            fail("This command needs a SQLite file.")
+        yield path
     except (StartupError, RefusalError) as error:
         fail(printable(error))
 

@@ -24,7 +24,15 @@ def serve(
         Text, _flag("ADDRESS", "Where to listen; 0.0.0.0 lets your network in.", "127.0.0.1")
     ] = None,
     port: Annotated[Text, _flag("N", "The port for the page and the socket.", 8765)] = None,
-    db: Annotated[Text, _flag("FILE", "The database.", "lobby.db in your data folder")] = None,
+    db: Annotated[
+        Text,
+        _flag(
+            "FILE|URL", "The database: a file, or postgresql://...", "lobby.db in your data folder"
+        ),
+    ] = None,
+    broker: Annotated[
+        Text, _flag("URL", "NATS, which makes the servers on one PostgreSQL one lobby.")
+    ] = None,
     public_url: Annotated[Text, _flag("URL", "The address that invite links use.")] = None,
     password: Annotated[Text, _flag("TEXT", "Make the lobby private.")] = None,
     title: Annotated[Text, _flag("TEXT", "The lobby's name.", "Throwdown")] = None,

@@ -12,8 +12,11 @@ class DatabaseInUseError(StartupError):
     """Another server has this database."""
 
 
-class UnreachableError(StartupError):
+class DatabaseUnreachableError(StartupError):
     """The database does not answer just now. A later try may work."""
+
+
+UnreachableError = DatabaseUnreachableError
 
 
 class RefusalError(Exception):

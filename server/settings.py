@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from ..game.text import printable
+from .addresses import PostgresUrl, expand_home, parse_broker, parse_database
 from .errors import StartupError
 from .links import origin_of, page_url
 
@@ -25,13 +26,6 @@ def _parse_networks(value: str | list[str]) -> list[IPv4Network | IPv6Network]:
     return [ip_network(part, strict=False) for part in _split_commas(value)]
 
 
-def _expand_home(path: Path) -> Path:
-    try:
-        return path.expanduser()
-    except RuntimeError:
-        raise ValueError("That home folder does not exist. Give the whole path") from None
-
-
 def _one_line(text: str) -> str:
     if printable(text) != text or not text.strip():
         raise ValueError("It should be one line of text")
@@ -42,7 +36,7 @@ def _default_db() -> Path:
     return user_data_path("throwdown", appauthor=False) / "lobby.db"
 
 
-HostsPath = Annotated[Path, AfterValidator(_expand_home)]
+HostsPath = Annotated[Path, AfterValidator(expand_home)]
 Seconds = Annotated[float, Field(ge=0, le=A_WEEK)]
 Origins = Annotated[
     list[Annotated[str, AfterValidator(origin_of)]], NoDecode, BeforeValidator(_split_commas)
@@ -55,7 +49,10 @@ class Settings(BaseSettings):
 
     host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = DEFAULT_PORT
-    db: HostsPath = Field(default_factory=_default_db)
+    db: Annotated[Path | PostgresUrl, NoDecode, PlainValidator(parse_database)] = Field(
+        default_factory=_default_db
+    )
+    broker: Annotated[str, AfterValidator(parse_broker)] | None = Field(default=None, repr=False)
     public_url: Annotated[str, AfterValidator(page_url)] | None = None
     password: str | None = Field(default=None, repr=False)
     title: Annotated[str, Field(max_length=40), AfterValidator(_one_line)] | None = None
@@ -91,7 +88,9 @@ class Settings(BaseSettings):
         name = str(problem["loc"][0])
         source = sources.get(name, f"THROWDOWN_{name.upper()}")
         cause = problem["msg"].removeprefix("Value error, ").rstrip(".")
-        raise StartupError(f"{source} can't be {problem['input']!r}. {cause}.")
+        may_hold_password = name == "broker" or (name == "db" and str(problem["input"])[0] != "~")
+        shown = "that URL" if may_hold_password else repr(problem["input"])
+        raise StartupError(f"{source} can't be {shown}. {cause}.")
 
     @classmethod
     def private(cls, db: Path, password: str) -> "Settings":

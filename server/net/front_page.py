@@ -64,7 +64,7 @@ class FrontPage:
         try:
             async with asyncio.timeout(LOOKUP_SECONDS):
                 return await self._previews.of(shared, language)
-        except TimeoutError:
+        except (TimeoutError, RefusalError):
             pass
         except Exception:
             log.exception("a preview failed")

@@ -2,6 +2,7 @@
 
 from asyncio import Future
 from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
@@ -168,16 +169,18 @@ class FightStore:
 
     async def recent_rounds(self, player: str) -> list[list[Exchange]]:
         """The player's latest rounds from their own side, by fight, oldest first."""
-        fights = groupby(await self._recent(player, only=""), key=itemgetter(0))
+        fights = groupby(await self._recent(self._db.bulk.read, player, only=""), key=itemgetter(0))
         return [[_EXCHANGES[moves] for _, _, moves in fight] for _, fight in fights]
 
     async def past_for_bots(self, player: str) -> list[Exchange]:
         """What the bots remember of a player, from the bots' side, oldest first."""
-        rounds = await self._recent(player, only="AND remembered")
+        rounds = await self._recent(self._db.bulk.read_patiently, player, only="AND remembered")
         return [_EXCHANGES[moves[::-1]] for _, _, moves in rounds]
 
-    async def _recent(self, player: str, only: str) -> list[tuple[int, int, str]]:
-        ((rounds,),) = await self._db.bulk.read(_RECENT_ROUNDS.format(only=only), player)
+    async def _recent(
+        self, read: Callable[[str, str], Awaitable[Sequence[Row]]], player: str, only: str
+    ) -> list[tuple[int, int, str]]:
+        ((rounds,),) = await read(_RECENT_ROUNDS.format(only=only), player)
         return gathered(rounds)
 
     async def _rounds(self, fight: Row) -> list[Round]:

@@ -5,6 +5,8 @@ from contextlib import asynccontextmanager
 from datetime import UTC, date, datetime
 from pathlib import Path
 
+from ..addresses import PostgresUrl, require_extra
+from ..errors import StartupError
 from .contests import ContestStore
 from .database import Database
 from .fights import FightStore
@@ -63,13 +65,23 @@ class Store:
 
 @asynccontextmanager
 async def open_store(
-    path: Path,
+    db: Path | PostgresUrl,
     now: Callable[[], float],
     on_commit: Callable[[float], None],
     *,
     shared: bool = False,
 ) -> AsyncGenerator[Store]:
-    """Raises StartupError."""
-    async with open_sqlite(path, now, on_commit) as db:
-        ((secret,),) = await db.read("SELECT secret FROM lobby")
-        yield Store(db, secret)
+    """`shared` is for a node of a cluster. Raises StartupError."""
+    if isinstance(db, PostgresUrl):
+        require_extra("asyncpg", "PostgreSQL")
+        from .postgres.database import open_postgres
+
+        opening = open_postgres(db, now, on_commit, shared=shared)
+    elif shared:
+        fix = "Give --db postgresql://..., or leave out --broker."
+        raise StartupError(f"--broker needs PostgreSQL, and {db} is a SQLite file. {fix}")
+    else:
+        opening = open_sqlite(db, now, on_commit)
+    async with opening as database:
+        ((secret,),) = await database.read("SELECT secret FROM lobby")
+        yield Store(database, secret)

@@ -3,6 +3,7 @@ import logging
 
 import pytest
 
+from support import postgres
 from support.virtual import VirtualLobby, virtual_loop
 
 
@@ -12,10 +13,20 @@ def pytest_asyncio_loop_factories(item):
     return {"virtual": virtual_loop} if on_virtual_time else {"real": asyncio.new_event_loop}
 
 
+@pytest.fixture(params=["sqlite", "postgres"])
+def place(request, tmp_path):
+    """Where a VirtualLobby keeps its data: a test runs once on each database."""
+    if request.param == "sqlite":
+        yield tmp_path
+    else:
+        with postgres.database() as url:
+            yield url
+
+
 @pytest.fixture
-async def lobby(tmp_path, caplog):
+async def lobby(place, caplog):
     """A started server on virtual time. An error in its log fails the test."""
-    lobby = await VirtualLobby(tmp_path).start()
+    lobby = await VirtualLobby(place).start()
     yield lobby
     await lobby.stop()
     errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]

@@ -11,7 +11,10 @@ async def test_a_token_returns_as_its_player_and_is_stored_only_as_a_hash(lobby)
     await lobby.restart()
     again = await lobby.join("Someone else", token=ann.token)
     assert (again.id, again.name) == (ann.id, "Ann")
-    stored = b"".join(path.read_bytes() for path in lobby.db.parent.iterdir())
+    if lobby.on_postgres:
+        ((stored,),) = lobby.sql("SELECT record_send(players) FROM players")
+    else:
+        stored = b"".join(path.read_bytes() for path in lobby.db.parent.iterdir())
     assert b"Ann" in stored
     assert ann.token.encode() not in stored
     assert bytes.fromhex(ann.token) not in stored
@@ -102,7 +105,7 @@ async def test_deleting_an_account_keeps_the_opponents_result(lobby):
 async def test_a_ban_by_another_process_ends_the_players_fight(lobby):
     ann, bob = await lobby.pair()
     await start_fight(ann, bob)
-    lobby.sql("UPDATE players SET banned = 1 WHERE id = ?", ann.id)
+    lobby.sql("UPDATE players SET banned = TRUE WHERE id = ?", ann.id)
     await ann.expect("signed_out", reason="banned")
     await bob.expect("fight_ended", winner=1, reason="resigned")
     assert await lobby.connect().refused("hello", token=ann.token) == "banned"
@@ -112,7 +115,7 @@ async def test_a_ban_is_not_lost_to_a_player_who_keeps_changing_their_account(lo
     ann = await lobby.join()
     lobby.latency = lambda: 0.03
     lobby.server.store._db.bulk.read = slowed(lobby.server.store._db.bulk.read)
-    lobby.sql("UPDATE players SET banned = 1")
+    lobby.sql("UPDATE players SET banned = TRUE")
     for _ in range(40):
         await ann.send("remember", on=True)
         await settle()

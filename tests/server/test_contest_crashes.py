@@ -11,8 +11,8 @@ from support.parties import MOVES, open_party
 from support.virtual import VirtualLobby, run_on_virtual_time
 
 
-async def crash_until_it_ends(folder, kind, size, seed):
-    dice, lobby = Random(seed), await VirtualLobby(folder, seed).start()
+async def crash_until_it_ends(place, kind, size, seed):
+    dice, lobby = Random(seed), await VirtualLobby(place, seed).start()
     players = [await lobby.join() for _ in range(size)]
     party = await open_party(*players)
     await players[0].send("start_contest", party=party, kind=kind, first_to=1, pause=0.01)
@@ -48,12 +48,13 @@ async def crash_until_it_ends(folder, kind, size, seed):
     ("kind", "size", "fights"),
     [("knockout", 7, 6), ("league", 4, 6), ("league", 9, 24), ("showdown", 30, 0)],
 )
-def test_a_contest_outlasts_a_crash_every_few_commits(tmp_path, caplog, kind, size, fights, seed):
+def test_a_contest_outlasts_a_crash_every_few_commits(place, caplog, kind, size, fights, seed):
     lobby, results, shown, crashes = run_on_virtual_time(
-        crash_until_it_ends(tmp_path, kind, size, seed)
+        crash_until_it_ends(place, kind, size, seed)
     )
     assert crashes > 2
-    stored = "SELECT id, iif(winner, player1, player0) FROM fights WHERE reason = 'finished'"
+    stored = """SELECT id, CASE winner WHEN 0 THEN player0 ELSE player1 END FROM fights
+                WHERE reason = 'finished'"""
     winners = {each["fight"]: each["winner"] for each in results["fights"]}
     assert (winners, len(winners)) == (dict(lobby.sql(stored)), fights)
     assert lobby.sql("SELECT count(*) FROM fights") == [(fights,)]

@@ -123,7 +123,7 @@ async def test_a_withdrawal_gives_the_opponent_the_bout(lobby, way, when):
     await bob.expect("contest_status", status=when)
     if way == "ban":
         await bob.drop()
-        lobby.sql("UPDATE players SET banned = 1 WHERE id = ?", bob.id)
+        lobby.sql("UPDATE players SET banned = TRUE WHERE id = ?", bob.id)
     else:
         await bob.send(way, party=party)
     began = lobby.now()
@@ -285,7 +285,7 @@ async def test_joining_as_a_league_ends_early_is_not_refused(lobby):
 async def test_a_ban_while_the_server_is_down_is_a_withdrawal(lobby):
     _, _, (ann, bob) = await start(lobby, 2, "knockout", pause=600)
     await lobby.crash()
-    lobby.sql("UPDATE players SET banned = 1 WHERE id = ?", ann.id)
+    lobby.sql("UPDATE players SET banned = TRUE WHERE id = ?", ann.id)
     await lobby.start()
     await asyncio.sleep(2)
     bob = await lobby.join(token=bob.token)

@@ -1,11 +1,10 @@
 import asyncio
-import sqlite3
-from contextlib import closing
 from random import Random
 
 import pytest
 
 from support.players import play_round, start_fight
+from support.postgres import sqlite_only
 from support.virtual import settle
 
 MOVES = ["rock", "paper", "scissors"]
@@ -127,6 +126,7 @@ async def test_after_a_crash_the_open_round_is_thrown_again_on_a_full_clock(lobb
     await bob.expect("fight_ended", score=[2, 0])
 
 
+@sqlite_only
 async def test_a_restart_finds_rounds_both_filed_and_not_yet_filed(lobby):
     ann, bob = await lobby.pair()
     fight = await start_fight(ann, bob, rounds=3)
@@ -163,10 +163,10 @@ async def test_while_the_database_is_locked_nothing_is_shown_and_nobody_times_ou
     ann, bob = await lobby.pair()
     eve = await lobby.join()
     fight = await start_fight(ann, bob)
-    with closing(sqlite3.connect(lobby.db, isolation_level=None)) as other_program:
-        other_program.execute("BEGIN IMMEDIATE")
+    with lobby.locked():
         await asyncio.sleep(2)
-        assert (await lobby.get("/healthz")).status == 503
+        # PostgreSQL has no lock on the whole database, so only a write can meet one.
+        assert (await lobby.get("/healthz")).status == 503 or lobby.on_postgres
         await ann.send("rename", name="Annie")
         await ann.send("ping")
         for player in (ann, bob):
@@ -174,6 +174,7 @@ async def test_while_the_database_is_locked_nothing_is_shown_and_nobody_times_ou
         await eve.send("challenge", invite=True)
         await (newcomer := lobby.connect()).send("hello")
         await asyncio.sleep(120)
+        assert (await lobby.get("/healthz")).status == 503
         assert (ann.count("revealed"), eve.count("challenge_opened")) == (0, 0)
         assert {message["type"] for message in newcomer.seen} == {"delayed"}
         assert (ann.count("sealed"), ann.count("pong")) == (2, 0)
@@ -210,8 +211,11 @@ async def test_one_fights_failure_ends_that_fight_alone(lobby, caplog):
     ann, bob = await lobby.pair()
     cat, dan = await lobby.join(), await lobby.join()
     doomed, fine = await start_fight(ann, bob), await start_fight(cat, dan)
-    lobby.sql(f"""CREATE TRIGGER fault BEFORE INSERT ON new_rounds WHEN new.fight_id = '{doomed}'
-            BEGIN SELECT raise(ABORT, 'a fault'); END""")
+    if lobby.on_postgres:  # as if another node had stored this round
+        lobby.sql("INSERT INTO rounds SELECT number, 1 FROM fights WHERE id = ?", doomed)
+    else:
+        lobby.sql(f"""CREATE TRIGGER fault BEFORE INSERT ON new_rounds
+            WHEN new.fight_id = '{doomed}' BEGIN SELECT raise(ABORT, 'a fault'); END""")
     for player, fight in ((ann, doomed), (bob, doomed), (cat, fine), (dan, fine)):
         await player.send("throw", fight=fight, round=1, move="rock")
     await ann.expect("fight_ended", reason="abandoned")

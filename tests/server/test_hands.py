@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from support.players import challenge_bot, leave_hand, play_hand
+from support.postgres import sqlite_only
 from support.virtual import settle
 from throwdown.server.lobby.hands import MAX_HANDS_OUT
 
@@ -135,7 +136,7 @@ async def test_a_ban_takes_an_absent_players_hands(lobby):
     ann, bob = await lobby.pair()
     code = await leave_hand(ann, "rock")
     await ann.drop()
-    lobby.sql("UPDATE players SET banned = 1 WHERE id = ?", ann.id)
+    lobby.sql("UPDATE players SET banned = TRUE WHERE id = ?", ann.id)
     await asyncio.sleep(2)
     assert await bob.refused("accept", challenge=code) == "not_found"
     assert lobby.sql("SELECT * FROM hands") == []
@@ -151,6 +152,7 @@ async def test_a_hand_whose_owner_is_gone_after_a_restart_is_stopped(lobby):
     await (await lobby.join(token=bob.token)).expect("fight_ended", stopped=True)
 
 
+@sqlite_only
 async def test_a_hand_is_not_lost_to_a_read_that_fails(lobby):
     ann, bob = await lobby.pair()
     code = await leave_hand(ann, "rock")

@@ -181,7 +181,7 @@ async def test_a_replay_tells_only_what_happened(lobby):
     await bob.expect("fight_ended")
     drawn = await replay_link(lobby, fight)
     assert await headline(lobby, drawn) == "Ann and Bob drew, 0\N{EN DASH}0"
-    lobby.sql("UPDATE players SET banned = 1 WHERE name = 'Bob'")
+    lobby.sql("UPDATE players SET banned = TRUE WHERE name = 'Bob'")
     assert await headline(lobby, drawn) == "A fight to watch"
     assert await headline(lobby, await replay_link(lobby, "0" * 20)) == "Throwdown"
     assert (await lobby.get("/api/fights/nonsense/link")).status == 404

@@ -36,6 +36,8 @@ async def test_a_rating_settles_with_enough_fights_people_and_days(lobby, tested
     assert (await lobby.get("/api/leaderboard", {"Throwdown-Token": ann.token})).json["you"] == own
     assert (await lobby.get(f"/api/players/{ann.id}")).json["provisional"] is not settled
 
+    if lobby.on_postgres:
+        return
     # The upgrade works the same out from the fights, for those who were rated before it.
     kept = lobby.sql("SELECT * FROM ratings")
     lobby.sql("UPDATE ratings SET opponents = '', days = 0, last_day = '', settled = 0")

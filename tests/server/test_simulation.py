@@ -63,7 +63,7 @@ class Crowd:
         live = self.lobby.server.runner._live.values()
         in_memory = [player for fight in live for player in fight.pairing.in_person]
         rows = self.lobby.sql(
-            "SELECT iif(hand, NULL, player0), player1 FROM fights WHERE reason IS NULL"
+            "SELECT CASE WHEN NOT hand THEN player0 END, player1 FROM fights WHERE reason IS NULL"
         )
         on_disk = [player for row in rows for player in row if player]
         for seated in (in_memory, on_disk):
@@ -126,10 +126,9 @@ class Crowd:
         return weights[dice.choices([*weights], [*weights])[0]]
 
 
-async def simulate(folder, seed):
+async def simulate(place, seed):
     dice = Random(seed)
-    folder.mkdir()
-    lobby = VirtualLobby(folder, seed)
+    lobby = VirtualLobby(place, seed)
     lobby.latency = lambda: dice.choice([0, 0, 0.001, 0.02])
     await lobby.start(**SETTINGS)
     crowd = Crowd(lobby, dice)
@@ -149,7 +148,9 @@ async def simulate(folder, seed):
 
     for token in tokens:  # a try at the daily bot would wait all day
         tab = await lobby.join(token=token)
-        if lobby.sql("SELECT 1 FROM fights WHERE id = ? AND daily NOT NULL", tab.welcome["fight"]):
+        if lobby.sql(
+            "SELECT 1 FROM fights WHERE id = ? AND daily IS NOT NULL", tab.welcome["fight"]
+        ):
             await tab.send("resign", fight=tab.welcome["fight"])
             await tab.expect("fight_ended")
         await tab.drop()
@@ -157,8 +158,8 @@ async def simulate(folder, seed):
     assert lobby.sql("SELECT id FROM fights WHERE reason IS NULL") == []
     assert lobby.sql("SELECT code FROM hands JOIN fights ON challenge = code") == []
     assert lobby.sql("SELECT id FROM contests WHERE ended_at IS NULL") == []
-    unmatched = """SELECT id FROM fights WHERE contest NOT NULL
-                   AND id NOT IN (SELECT fight_id FROM bouts WHERE done AND fight_id NOT NULL)"""
+    unmatched = """SELECT id FROM fights WHERE contest IS NOT NULL
+                   AND NOT EXISTS (SELECT 1 FROM bouts WHERE done AND fight_id = id)"""
     assert lobby.sql(unmatched) == lobby.sql("SELECT * FROM bouts WHERE NOT done") == []
     left = lobby.server
     assert left.roll._in_contests == set()
@@ -181,14 +182,15 @@ async def simulate(folder, seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_invariants_hold_whatever_a_crowd_does(tmp_path, seed, caplog):
-    crowd = run_on_virtual_time(simulate(tmp_path / "run", seed))
+def test_the_invariants_hold_whatever_a_crowd_does(place, seed, caplog):
+    crowd = run_on_virtual_time(simulate(place, seed))
     assert crowd.faults == []
     assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
     for happening in ("restart", "challenge_held", "challenged", "bot_reacted", "contest_ended"):
         assert crowd.shown[happening] >= 3
 
 
-def test_a_seed_replays_exactly(tmp_path):
-    first, second = (run_on_virtual_time(simulate(tmp_path / name, 99)) for name in "ab")
+def test_a_seed_replays_exactly(tmp_path_factory):
+    folders = map(tmp_path_factory.mktemp, "ab")
+    first, second = (run_on_virtual_time(simulate(folder, 99)) for folder in folders)
     assert first.reveals == second.reveals

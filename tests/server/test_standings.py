@@ -2,6 +2,7 @@ import asyncio
 import sqlite3
 
 from support.players import play_round, start_fight
+from support.postgres import sqlite_only
 
 
 async def one_round_fight(ann, bob, left, right):
@@ -114,6 +115,7 @@ async def test_metrics_count_what_happened(lobby):
     assert min(float(values[f"{name}_seconds_count"]) for name in ("commit", "loop_lag")) > 0
 
 
+@sqlite_only
 async def test_a_result_waits_out_a_failed_read_of_the_ratings(lobby, monkeypatch):
     ann, bob = await lobby.pair()
     db = lobby.server.store._db

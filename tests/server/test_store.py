@@ -6,6 +6,7 @@ import time
 import pytest
 
 from support.players import play_round, start_fight
+from support.postgres import sqlite_only
 from throwdown.server.errors import StartupError
 from throwdown.server.store.sqlite.admin import open_existing
 from throwdown.server.store.sqlite.database import open_sqlite
@@ -65,6 +66,7 @@ async def test_an_old_sqlite_is_refused_at_the_start(tmp_path, monkeypatch):
     assert [*tmp_path.iterdir()] == []
 
 
+@sqlite_only
 async def test_no_statement_of_a_fight_or_a_page_scans_a_table_that_grows(lobby):
     db, statements = lobby.server.store._db, []
     for connection in (db._writing._db, *(each._fetch.args[0].db for each in (db, db.bulk))):

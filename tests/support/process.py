@@ -35,7 +35,7 @@ def free_port():
 
 
 class ServerProcess:
-    """Keeps its port and its database across restarts."""
+    """Keeps its port and its database across restarts. `db` may be set to a PostgresUrl."""
 
     def __init__(self, folder, command=(THROWDOWN,)):
         self._command = command
@@ -47,7 +47,8 @@ class ServerProcess:
         self.process = None
 
     def start(self, *flags):
-        command = [*self._command, "serve", "--port", str(self.port), "--db", self.db, *flags]
+        db = getattr(self.db, "with_password", self.db)
+        command = [*self._command, "serve", "--port", str(self.port), "--db", db, *flags]
         with self.log.open("ab") as log, Path(devnull).open() as nothing:
             self.process = launch(command, stdin=nothing, stdout=log, stderr=log)
         deadline = time.monotonic() + 60

@@ -15,7 +15,9 @@ import looptime
 from websockets.frames import Opcode
 from websockets.protocol import Protocol, Side, State
 
+from support import postgres
 from support.players import Conversation
+from throwdown.server.addresses import PostgresUrl
 from throwdown.server.app import start_server
 from throwdown.server.languages import Languages
 from throwdown.server.links import Links
@@ -223,8 +225,15 @@ def _empty_database():
 
 
 class VirtualLobby:
-    def __init__(self, folder, seed=0):
-        self.db = folder / "lobby.db"
+    """`place` is a folder for a SQLite file, or a PostgresUrl, which lobbies may share.
+
+    Each trip to the database takes `latency()` each way. While `cut_off`, PostgreSQL is silent.
+    """
+
+    def __init__(self, place, seed=0):
+        self.on_postgres = isinstance(place, PostgresUrl)
+        self.db = place if self.on_postgres else place / "lobby.db"
+        self.cut_off = False
         self.chance = Random(seed)
         self.latency = lambda: 0.001
         self.powered_off = self.up = False
@@ -244,7 +253,7 @@ class VirtualLobby:
 
     async def start(self, **settings):
         self.powered_off = False
-        if not self.db.exists():
+        if not (self.on_postgres or self.db.exists()):
             self.db.write_bytes(_empty_database())
         settings = _settings(**settings).model_copy(update={"db": self.db})
         links = Links("127.0.0.1", 8765, settings.public_url, False, list)
@@ -253,6 +262,7 @@ class VirtualLobby:
             patch("throwdown.server.community.Languages", _languages),
             patch.object(routes, "read_page", _read_page),
             patch.object(database, "WritingConnection", partial(InlineWriter, self)),
+            postgres.on_virtual_time(self),
         ):
             opening = start_server(settings, links, self.chance, self.now)
             self.server = await self._stack.enter_async_context(opening)
@@ -282,6 +292,10 @@ class VirtualLobby:
     @contextmanager
     def locked(self):
         """Another program holds the database."""
+        if self.on_postgres:
+            with postgres.locked(self.db):
+                yield
+            return
         with closing(sqlite3.connect(self.db)) as other_program:
             other_program.execute("BEGIN IMMEDIATE")
             yield
@@ -310,6 +324,8 @@ class VirtualLobby:
 
     def sql(self, statement, *parameters):
         """As another process would."""
+        if self.on_postgres:
+            return postgres.query(self.db, statement, *parameters)
         db = sqlite3.connect(self.db, isolation_level=None)
         try:
             return db.execute(statement, parameters).fetchall()

@@ -8,7 +8,6 @@ import struct
 import tempfile
 from collections.abc import Generator
 from contextlib import closing, contextmanager
-from importlib.resources import files
 from itertools import count
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from .... import migrations
 from ...errors import DatabaseInUseError, StartupError
+from ..scripts import check_format, read_scripts
 
 log = logging.getLogger(__name__)
 
@@ -28,9 +28,7 @@ _ANOTHER_FILE = "Move it away, or choose another file (--db)."
 
 
 def read_migrations() -> list[str]:
-    """The script at index N takes a database from version N to N + 1."""
-    scripts = [entry for entry in files(migrations).iterdir() if entry.name.endswith(".sql")]
-    return [entry.read_text("utf-8") for entry in sorted(scripts, key=lambda entry: entry.name)]
+    return read_scripts(migrations)
 
 
 def check_sqlite() -> None:
@@ -182,11 +180,7 @@ def _apply(db: sqlite3.Connection, scripts: list[str], version: int) -> None:
 
 
 def check_version(path: Path, version: int) -> None:
-    if version > (known := len(read_migrations())):
-        raise StartupError(
-            f"{path} is from a newer Throwdown (format {version}; this one reads up to {known}). "
-            "Upgrade Throwdown, or restore an older backup."
-        )
+    check_format(path, version, len(read_migrations()))
 
 
 def _hand_over(path: Path) -> str:

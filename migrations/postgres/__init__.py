@@ -1,0 +1,1 @@
+"""The same schema for PostgreSQL, with numbers of its own."""

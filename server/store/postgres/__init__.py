@@ -1,0 +1,1 @@
+"""What only PostgreSQL needs: connections that can break, a dialect, and a lease."""
