@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import ClassVar, NamedTuple
 
@@ -37,13 +37,16 @@ class Bot(ABC):
 
     reason: Sentence
     # How many rounds it learns before it lets the event loop run: at most a millisecond's worth.
-    rounds_at_a_stretch: ClassVar[int] = 100
+    rounds_at_a_stretch: ClassVar[int] = 300
     # Whether a move can take as long as that.
     is_costly: ClassVar[bool] = False
+    # How many of the latest rounds of `past` can change its play. None is all of them.
+    memory: ClassVar[int | None] = None
 
     def __init__(self, dice: Random, past: Sequence[Exchange] = ()) -> None:
         self._dice = dice
-        self._past = tuple(past)
+        self._past = tuple(past if self.memory is None else past[max(0, len(past) - self.memory) :])
+        self._recalling: Iterable[None] = ()
         self._rounds_seen = 0
 
     async def choose_move(self, history: Sequence[Exchange]) -> Move:
@@ -53,11 +56,11 @@ class Bot(ABC):
 
     async def catch_up(self, history: Sequence[Exchange]) -> None:
         """Learn `past` and the rest of `history`. If cancelled, the next call takes over."""
-        while self._past:
-            stretch = self.rounds_at_a_stretch
-            rounds, self._past = self._past[:stretch], self._past[stretch:]
-            self._recall(rounds)
+        if self._past:
+            self._recalling, self._past = self._recall(self._past), ()
+        for _ in self._recalling:
             await asyncio.sleep(0)
+        self._recalling = ()
         if len(history) < self._rounds_seen:
             self._rounds_seen = 0
             self._start_afresh()
@@ -76,9 +79,11 @@ class Bot(ABC):
     def _learn(self, exchange: Exchange) -> None:  # noqa: B027
         """Take in a round of this fight."""
 
-    def _recall(self, rounds: Sequence[Exchange]) -> None:
-        """Take in some rounds of earlier fights, where `mine` may be another bot's."""
-        for exchange in rounds:
+    def _recall(self, past: Sequence[Exchange]) -> Iterator[None]:
+        """Take in earlier fights, where `mine` may be another bot's. Yield to let the loop run."""
+        for learnt, exchange in enumerate(past):
+            if learnt and learnt % self.rounds_at_a_stretch == 0:
+                yield
             self._learn(exchange)
 
     def _start_afresh(self) -> None:  # noqa: B027

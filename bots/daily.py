@@ -42,6 +42,8 @@ def rule_for(day: date, secret: bytes) -> Rule:
 
 
 class DailyBot(Bot):
+    memory = 0
+
     def __init__(self, rule: Rule) -> None:
         super().__init__(Random(0))  # never rolled
         self._rule = rule

@@ -1,20 +1,40 @@
 """What the bots' small networks have in common."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..game.rules import Exchange
+from .base import INDEX
+
 Reals = NDArray[np.floating[Any]]
+Moves = NDArray[np.int64]
+
+
+def as_indices(rounds: Sequence[Exchange]) -> Moves:
+    """A row of the bot's moves, and a row of the opponent's."""
+    moves = map(INDEX.__getitem__, chain.from_iterable(rounds))
+    return np.fromiter(moves, np.int64).reshape(-1, 2).T
 
 
 def softmax(scores: Reals, axis: int | tuple[int, ...] = -1) -> Reals:
     """Scores as shares that add up to one."""
     odds = np.exp(scores - scores.max(axis=axis, keepdims=True))
     return odds / odds.sum(axis=axis, keepdims=True)
+
+
+def quiet_product(left: Reals, right: Reals) -> Reals:
+    """`left @ right`, in parts too small to wake OpenBLAS's threads, which would then spin."""
+    step = 2**18 // (len(left) * right.shape[1])
+    product = left[:, :step] @ right[:step]
+    for start in range(step, len(right), step):
+        product += left[:, start : start + step] @ right[start : start + step]
+    return product
 
 
 class Adam:

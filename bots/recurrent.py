@@ -44,11 +44,14 @@ class Network:
         hidden, _ = self._read(windows)
         return softmax(self._output_weights @ hidden, axis=0).T
 
-    def gradient(self, windows: Symbols, sequels: Symbols) -> Reals:
-        """Of the mean cross-entropy, by backpropagation through time."""
+    def gradient(self, windows: Symbols, sequels: Reals) -> Reals:
+        """Of the weighted cross-entropy, by backpropagation through time.
+
+        `sequels` has a row for each window: the weight of each symbol's coming next.
+        """
         hidden, steps = self._read(windows)
         chances = softmax(self._output_weights @ hidden, axis=0)
-        error = (chances - _ONE_HOT[:SYMBOLS, sequels]) / len(sequels)
+        error = chances * sequels.sum(axis=1) - sequels.T
         d_cell_weights = np.zeros(self._cell_weights.shape)
         d_hidden = self._output_weights.T @ error
         d_cell = np.zeros(hidden.shape)

@@ -1,8 +1,7 @@
 """Every built-in bot, by name."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from random import Random, SystemRandom
 
 from ..game.rules import Exchange, Fighter
@@ -12,7 +11,7 @@ from .champion.bot import Champion
 from .counting import Conditional0, Conditional1, Conditional2, FiveGram, Markov
 from .lstm import Lstm
 from .simple import Cycler, Dice, Grudge, Statue
-from .watcher import Watcher
+from .watcher import EasyWatcher, HardWatcher, Watcher
 
 # Takes a challenge when no person does.
 FALLBACK = "watcher"
@@ -24,7 +23,7 @@ class Entry:
 
     name: str
     difficulty: int
-    build: Callable[[Random, Sequence[Exchange]], Bot]
+    kind: type[Bot]
 
     @property
     def title(self) -> Sentence:
@@ -39,9 +38,9 @@ _ENTRIES = (
     Entry("dice", 2, Dice),
     Entry("statue", 1, Statue),
     Entry("cycler", 1, Cycler),
-    Entry("watcher-easy", 2, partial(Watcher, dice_chance=0.8)),
-    Entry("watcher", 2, partial(Watcher, dice_chance=0.34)),
-    Entry("watcher-hard", 2, partial(Watcher, dice_chance=0.1)),
+    Entry("watcher-easy", 2, EasyWatcher),
+    Entry("watcher", 2, Watcher),
+    Entry("watcher-hard", 2, HardWatcher),
     Entry("grudge", 2, Grudge),
     Entry("conditional-0", 3, Conditional0),
     Entry("conditional-1", 3, Conditional1),
@@ -66,7 +65,7 @@ def find_bot(name: str) -> Entry:
 
 def build_bot(name: str, *, seed: int | None = None, past: Sequence[Exchange] = ()) -> Bot:
     """`make_bot`, for callers that also need `reason` and `catch_up`."""
-    return find_bot(name).build(SystemRandom() if seed is None else Random(seed), past)
+    return find_bot(name).kind(SystemRandom() if seed is None else Random(seed), past)
 
 
 def make_bot(name: str, *, seed: int | None = None, past: Sequence[Exchange] = ()) -> Fighter:

@@ -1,23 +1,27 @@
 """Bots that keep no model of their opponent."""
 
-from collections.abc import Sequence
-
 from ..game.rules import Exchange, Move
 from ..game.sentences import say
 from .base import MOVES, Bot, Choice, gain
 
 
 class Dice(Bot):
+    memory = 0
+
     def _decide(self) -> Choice:
         return self._roll()
 
 
 class Statue(Bot):
+    memory = 0
+
     def _decide(self) -> Choice:
         return Choice(Move.PAPER, say("reason.statue"))
 
 
 class Cycler(Bot):
+    memory = 0
+
     def _decide(self) -> Choice:
         move = MOVES[self._rounds_seen % 3]
         return Choice(move, say("reason.cycler", move=move))
@@ -26,6 +30,8 @@ class Cycler(Bot):
 class Grudge(Bot):
     """Answers its own last losing move."""
 
+    # Another bot's losses are not its own.
+    memory = 0
     _DICE_CHANCE = 0.34
     _lost_with: Move | None = None
 
@@ -37,9 +43,6 @@ class Grudge(Bot):
     def _learn(self, exchange: Exchange) -> None:
         if gain(*exchange) < 0:
             self._lost_with = exchange.mine
-
-    def _recall(self, rounds: Sequence[Exchange]) -> None:
-        """Another bot's losses are not its own."""
 
     def _start_afresh(self) -> None:
         self._lost_with = None

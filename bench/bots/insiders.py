@@ -14,6 +14,10 @@ from throwdown.bots.watcher import Watcher
 from throwdown.game import Exchange, Move
 
 
+class DicelessWatcher(Watcher):
+    dice_chance = 0
+
+
 class Insider:
     """Runs a twin of its opponent, and plays the best reply to it."""
 
@@ -45,7 +49,7 @@ async def main() -> None:
         habit: list[int] = []
         for seed in seeds:
             dice = Random(f"opponent {seed}")
-            twin = Champion(dice) if name == "champion" else Watcher(dice, dice_chance=0)
+            twin = Champion(dice) if name == "champion" else DicelessWatcher(dice)
             insider.append(net_wins(await play(make_bot(name, seed=seed), Insider(twin))))
             habit.append(net_wins(await play(make_bot(name, seed=seed), RockLover(dice))))
         print(f"| {name} | {mean_and_error(insider, 1)} | {mean_and_error(habit, 1)} |")

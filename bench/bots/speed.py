@@ -15,7 +15,7 @@ from throwdown.bots.base import MOVES
 from throwdown.bots.registry import ROSTER, build_bot
 from throwdown.game import Exchange
 
-MATCHES = 20
+MATCHES, RESTARTS = 20, 5
 # Fifty rounds of each match, counted from 0, make a thousand moves for each percentile.
 EARLY, LATE = slice(0, 50), slice(950, 1000)
 
@@ -73,11 +73,12 @@ async def main() -> None:
         bots = [build_bot(name, past=past) for _ in range(MATCHES)]
         building = (time.thread_time() - start) / MATCHES
         recalls = [await stretches(bot.catch_up(())) for bot in bots]
-        restart = await stretches(build_bot(name, past=past).catch_up(history))
+        restarted = [build_bot(name, past=past) for _ in range(RESTARTS)]
+        restarts = [await stretches(bot.catch_up(history)) for bot in restarted]
         print(
             f"| {name} | {fmean(map(fmean, matches)) * 1e6:.0f} | {p99(early) * 1e6:.0f} "
             f"| {p99(late) * 1e6:.0f} | {building * 1e6:.0f} "
-            f"| {median(map(sum, recalls)) * 1e3:.1f} | {max(restart) * 1e3:.1f} "
+            f"| {median(map(sum, recalls)) * 1e3:.2f} | {median(map(max, restarts)) * 1e3:.1f} "
             f"| {await bytes_held(name, past, history) / 1000:.0f} |",
             flush=True,
         )

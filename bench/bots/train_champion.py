@@ -58,8 +58,8 @@ def crowd_table(people: Sequence[Game]) -> Reals:
 
 def examples_from(person: Game, remembered: int, crowd: Reals) -> list[Example]:
     panel, examples = Panel(crowd), list[Example]()
-    for mine, theirs in person[:remembered]:
-        panel.recall(INDEX[theirs], INDEX[mine])
+    if remembered:
+        list(panel.recall(person[:remembered]))
     for mine, theirs in person[remembered:]:
         examples.append(pack(panel.ballot(), INDEX[theirs]))
         panel.learn(INDEX[theirs], INDEX[mine])

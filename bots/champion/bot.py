@@ -1,6 +1,6 @@
 """The champion's round: take a forecast, bet on it if the bank allows, and settle."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -76,10 +76,9 @@ class Champion(Bot):
         self._panel.learn(INDEX[exchange.theirs], INDEX[exchange.mine])
         self._bet = None
 
-    def _recall(self, rounds: Sequence[Exchange]) -> None:
-        for mine, theirs in rounds:
-            self._panel.recall(INDEX[theirs], INDEX[mine])
+    def _recall(self, past: Sequence[Exchange]) -> Iterator[None]:
         self._bet = None
+        return self._panel.recall(past)
 
     def _start_afresh(self) -> None:
         self._bank = Bank()

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..learning import Reals, softmax
-from .predictors import FIRST_ORDER, Predictor
+from .family import Predictor
+from .predictors import FIRST_ORDER
 
 
 class Rule(NamedTuple):

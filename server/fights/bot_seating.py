@@ -1,6 +1,7 @@
 """Making a built-in bot ready for its fight, without holding up anyone else's."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from datetime import date
 from functools import partial
 from random import Random, SystemRandom
@@ -18,7 +19,7 @@ class BotSeating:
     def __init__(self, store: Store, chance: Random) -> None:
         self._store = store
         self._chance = chance
-        # A bot pauses often as it catches up, but a crowd of them in one tick would still add up.
+        # A slow bot pauses as it catches up, but a crowd of them in one tick would still add up.
         self._catching_up = Turns(each=2, in_all=3)
         self._costly_moves = Turns()
 
@@ -30,7 +31,9 @@ class BotSeating:
         return BotSeat(bot, seed, rule, remembers=pairing.remembered)
 
     async def seat(self, bot: BotSeat, player: str, address: str, rounds: Sequence[Moves]) -> None:
-        past = await self._store.fights.past_for_bots(player) if bot.remembers else []
-        async with self._catching_up.take(address):
-            turn = partial(self._costly_moves.take, address)
-            await bot.sit_down(past, history_for(1, rounds), turn)
+        kind, history = bot.kind, history_for(1, rounds)
+        needs_past = bot.remembers and kind.memory != 0
+        past = await self._store.fights.past_for_bots(player) if needs_past else []
+        is_slow = kind.is_costly or len(history) > kind.rounds_at_a_stretch
+        async with self._catching_up.take(address) if is_slow else nullcontext():
+            await bot.sit_down(past, history, partial(self._costly_moves.take, address))

@@ -8,7 +8,7 @@ from contextlib import AbstractAsyncContextManager
 from ...bots import moods
 from ...bots.base import Bot
 from ...bots.daily import DailyBot, Rule
-from ...bots.registry import build_bot
+from ...bots.registry import build_bot, find_bot
 from ...game.protocol.messages import BotReacted, PlayerInfo
 from ...game.rules import Exchange, Move, Seat
 from ...game.sentences import Sentence
@@ -91,6 +91,10 @@ class BotSeat:
         self._daily_rule = daily_rule
         self._reason: Sentence | None = None
         self._scores = deque[float](maxlen=moods.ROUNDS_FELT)
+
+    @property
+    def kind(self) -> type[Bot]:
+        return DailyBot if self._daily_rule else find_bot(self.info.name).kind
 
     async def sit_down(
         self, past: Sequence[Exchange], history: Sequence[Exchange], turn: Turn

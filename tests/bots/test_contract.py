@@ -49,7 +49,7 @@ async def test_a_new_bot_handed_a_history_plays_like_one_that_sat_through_it(nam
 
 
 async def test_a_cancelled_catch_up_loses_and_repeats_nothing(name):
-    past, history = random_rounds(120, seed=1), random_rounds(120)
+    past, history = random_rounds(350, seed=1), random_rounds(600)
     disturbed, calm = (build_bot(name, seed=1, past=past) for _ in range(2))
     interruptions = 0
     while True:
@@ -63,12 +63,21 @@ async def test_a_cancelled_catch_up_loses_and_repeats_nothing(name):
     assert await next_choices(disturbed, history) == await next_choices(calm, history)
 
 
-@pytest.mark.parametrize("source", ["past", "history"])
-async def test_catching_up_lets_the_event_loop_run(name, source):
-    many = random_rounds(300)
-    bot = build_bot(name, seed=1, past=many if source == "past" else ())
-    turns = await turns_taken(bot.catch_up(many if source == "history" else ()))
-    assert turns >= 300 // bot.rounds_at_a_stretch >= 3
+async def test_catching_up_on_a_fight_lets_the_event_loop_run(name):
+    bot = build_bot(name, seed=1)
+    turns = await turns_taken(bot.catch_up(random_rounds(900)))
+    assert turns >= 900 // bot.rounds_at_a_stretch >= 3
+
+
+@pytest.mark.parametrize("name", [name for name in ROSTER if ROSTER[name].kind.memory is None])
+async def test_recalling_a_long_past_lets_the_event_loop_run(name):
+    assert await turns_taken(build_bot(name, past=random_rounds(900)).catch_up(())) >= 3
+
+
+@pytest.mark.parametrize("name", [name for name in ROSTER if ROSTER[name].kind.memory])
+async def test_a_short_memory_leaves_out_nothing_that_a_bot_would_use(name):
+    remembering, present = build_bot(name, seed=1, past=HISTORY), build_bot(name, seed=1)
+    assert await next_choices(remembering, []) == await next_choices(present, HISTORY)
 
 
 async def test_memory_is_bounded(name):

@@ -9,13 +9,13 @@ from throwdown.bots.registry import build_bot
 def test_the_gradient_matches_finite_differences():
     dice = np.random.default_rng(0)
     network = Network(units=4, dice=dice)
-    windows, sequels = dice.integers(4, size=(6, 5)), dice.integers(3, size=6)
+    windows, sequels = dice.integers(4, size=(6, 5)), dice.random((6, 3))
 
     def loss_with(index, nudge):
         network.parameters[index] += nudge
         chances = network.forecast(windows)
         network.parameters[index] -= nudge
-        return -np.log(chances[range(6), sequels]).mean()
+        return -(sequels * np.log(chances)).sum()
 
     slopes = [
         (loss_with(index, 1e-5) - loss_with(index, -1e-5)) / 2e-5
@@ -41,3 +41,17 @@ async def test_its_reason_names_the_move_that_it_answered():
     bot = build_bot("lstm", seed=0)
     assert await bot.choose_move(rounds("S" * 60)) == "rock"
     assert bot.reason == "its network gave you 100% for scissors"
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("pattern", ["RRPPSS", "RRRP", "RRPRRS"])
+async def test_it_knows_a_remembered_pattern_at_once_and_keeps_it(pattern, seed):
+    bot = build_bot("lstm", seed=seed, past=rounds((pattern * 100)[:300]))
+    gains = await gains_against(bot, (pattern * 20)[:60])
+    assert gains[:6].count(1) >= 5
+    assert gains.count(1) >= 0.8 * 60
+
+
+async def test_it_trusts_the_later_part_of_a_past():
+    bot = build_bot("lstm", seed=0, past=rounds("RRRRP" * 30 + "RRRRS" * 29 + "RRRR"))
+    assert await bot.choose_move([]) == "rock"

@@ -7,7 +7,9 @@ import pytest
 
 from support.rounds import random_rounds, rounds
 from throwdown.bots.base import MOVES
-from throwdown.bots.champion.predictors import CONTEXTS, Echoes, Habits, Repeats
+from throwdown.bots.champion.echoes import Echoes
+from throwdown.bots.champion.habits import CONTEXTS, Habits
+from throwdown.bots.champion.predictors import Repeats
 from throwdown.bots.champion.regression import Regression
 
 

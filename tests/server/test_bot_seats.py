@@ -57,24 +57,32 @@ async def test_bots_are_seated_with_the_players_last_300_rounds_against_bots(lob
     await lobby.restart(rate_limit=0)
     ann, bob = await lobby.pair()
     await fight_bot(ann, "dice", *["rock"] * 200)
-    await fight_bot(bob, "dice", "scissors")
-    await fight_bot(ann, "statue", *["paper"] * 149, "scissors")
+    await fight_bot(bob, "markov", "scissors")
+    await fight_bot(ann, "five-gram", *["paper"] * 149, "scissors")
     await challenge_bot(ann, "markov")
     assert pasts == ["", "", "r" * 200, "r" * 150 + "p" * 149 + "s"]
 
 
+async def test_only_as_much_of_the_past_is_read_as_a_bot_can_use(lobby, pasts):
+    ann = await lobby.join()
+    await fight_bot(ann, "dice", *["rock"] * 6)
+    for bot in ("grudge", "lstm"):
+        await fight_bot(ann, bot, "paper")
+    assert pasts == ["", "", "rrrrrrp"]
+
+
 async def test_a_player_can_switch_the_memory_off_or_have_it_wiped(lobby, pasts):
     ann = await lobby.join()
-    await fight_bot(ann, "dice", "rock")
+    await fight_bot(ann, "markov", "rock")
     await ann.send("remember", on=False)
     await ann.expect("account", remember=False)
-    await fight_bot(ann, "dice", "paper")
+    await fight_bot(ann, "markov", "paper")
     assert (await lobby.join(token=ann.token)).welcome["remember"] is False
     await ann.send("remember", on=True)
-    await fight_bot(ann, "dice", "scissors")
+    await fight_bot(ann, "markov", "scissors")
     await ann.send("forget")
-    await fight_bot(ann, "dice", "paper")
-    await challenge_bot(ann, "dice")
+    await fight_bot(ann, "markov", "paper")
+    await challenge_bot(ann, "markov")
     assert pasts == ["", "", "r", "", "p"]
 
 

@@ -92,7 +92,7 @@ async def test_a_bot_does_not_wait_behind_another_addresss_seatings(lobby, monke
         await tab.send("challenge", bot="lstm")
     await settle()
     began = lobby.now()
-    await challenge_bot(ann, "statue")
+    await challenge_bot(ann, "champion")
     assert lobby.now() - began < 0.1
     assert (crowd[-1].count("fight_joined"), crowd[-1].count("round_started")) == (1, 0)
     await crowd[-1].expect("round_started")
