@@ -9,7 +9,7 @@ from random import Random, SystemRandom
 from ...bots.daily import rule_for
 from ...game.history import history_for
 from ...game.rules import Moves
-from ..store.fights import Pairing
+from ..store.fights import RECENT_ROUNDS, Pairing
 from ..store.store import Store
 from ..turns import Turns
 from .seats import BotSeat
@@ -32,8 +32,9 @@ class BotSeating:
 
     async def seat(self, bot: BotSeat, player: str, address: str, rounds: Sequence[Moves]) -> None:
         kind, history = bot.kind, history_for(1, rounds)
-        needs_past = bot.remembers and kind.memory != 0
-        past = await self._store.fights.past_for_bots(player) if needs_past else []
+        wanted = RECENT_ROUNDS if kind.memory is None else kind.memory
+        needs_past = bot.remembers and wanted > 0
+        past = await self._store.fights.past_for_bots(player, wanted) if needs_past else []
         is_slow = kind.is_costly or len(history) > kind.rounds_at_a_stretch
         async with self._catching_up.take(address) if is_slow else nullcontext():
             await bot.sit_down(past, history, partial(self._costly_moves.take, address))

@@ -48,7 +48,7 @@ _RECENT_ROUNDS = f"""
     AND results.fight >= coalesce(
         (SELECT fight FROM results WHERE player = ?1 {{only}}
          ORDER BY fight DESC LIMIT 1 OFFSET {RECENT_ROUNDS}), 0)
-    ORDER BY results.fight DESC, round DESC LIMIT {RECENT_ROUNDS}) AS latest"""
+    ORDER BY results.fight DESC, round DESC LIMIT ?2) AS latest"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,15 +172,19 @@ class FightStore:
         fights = groupby(await self._recent(self._db.bulk.read, player, only=""), key=itemgetter(0))
         return [[_EXCHANGES[moves] for _, _, moves in fight] for _, fight in fights]
 
-    async def past_for_bots(self, player: str) -> list[Exchange]:
+    async def past_for_bots(self, player: str, most: int = RECENT_ROUNDS) -> list[Exchange]:
         """What the bots remember of a player, from the bots' side, oldest first."""
-        rounds = await self._recent(self._db.bulk.read_patiently, player, only="AND remembered")
+        rounds = await self._recent(self._db.bulk.read_patiently, player, "AND remembered", most)
         return [_EXCHANGES[moves[::-1]] for _, _, moves in rounds]
 
     async def _recent(
-        self, read: Callable[[str, str], Awaitable[Sequence[Row]]], player: str, only: str
+        self,
+        read: Callable[[str, str, int], Awaitable[Sequence[Row]]],
+        player: str,
+        only: str,
+        most: int = RECENT_ROUNDS,
     ) -> list[tuple[int, int, str]]:
-        ((rounds,),) = await read(_RECENT_ROUNDS.format(only=only), player)
+        ((rounds,),) = await read(_RECENT_ROUNDS.format(only=only), player, most)
         return gathered(rounds)
 
     async def _rounds(self, fight: Row) -> list[Round]:

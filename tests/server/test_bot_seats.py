@@ -66,9 +66,9 @@ async def test_bots_are_seated_with_the_players_last_300_rounds_against_bots(lob
 async def test_only_as_much_of_the_past_is_read_as_a_bot_can_use(lobby, pasts):
     ann = await lobby.join()
     await fight_bot(ann, "dice", *["rock"] * 6)
-    for bot in ("grudge", "lstm"):
+    for bot in ("grudge", "watcher", "lstm"):
         await fight_bot(ann, bot, "paper")
-    assert pasts == ["", "", "rrrrrrp"]
+    assert pasts == ["", "", "rrrrp", "rrrrrrpp"]
 
 
 async def test_a_player_can_switch_the_memory_off_or_have_it_wiped(lobby, pasts):
