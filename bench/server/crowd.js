@@ -79,6 +79,7 @@ export class Crowd {
     const resumed = people.filter((person) => person.resumed);
     /** @param {number[]} times */
     const last = (times) => times.reduce((a, at) => Math.max(a, (at || Infinity) - began), 0);
+    for (const person of resumed) if (!person.playingAt) this.#seen.fail("still without a round");
     this.#noteFailures("coming back");
     return {
       ...read(),

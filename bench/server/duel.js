@@ -1,4 +1,4 @@
-// Two players who throw when told to: the first at once, the second on seeing the first's seal.
+// Two players who throw when told to: seat 0 at once, and seat 1 on seeing that seal.
 
 import { anyMove, check, View } from "./rules.js";
 
@@ -24,7 +24,7 @@ export class Duel {
   #rounds;
 
   /** Fights follow one another on the same connections. Only the first is `firstRounds` long.
-   * @param {Server} server */
+   * @param {Pick<Server, "joinPair">} server */
   static async start(server, rounds = MAX_ROUNDS, firstRounds = rounds) {
     const duel = new Duel(await server.joinPair(), rounds);
     for (const side of [0, 1]) duel.#challenge(side, firstRounds);
@@ -63,7 +63,7 @@ export class Duel {
     if (this.#ready < 2) return;
     if (this.#owed.length === 0) return this.onIdle();
     this.#ready = 0;
-    this.#throw(0);
+    this.#throw(this.#views.findIndex((view) => view.seat === 0));
   }
 
   /** @param {number} side */
@@ -92,16 +92,16 @@ export class Duel {
       this.#ready += 1;
       this.#advance();
     } else if (type === "sealed") {
-      if (side === 1 && message.seat !== view.seat) this.#throw(1);
+      if (view.seat === 1 && message.seat === 0) this.#throw(side);
     } else if (type === "revealed") {
       check(message.moves[0] && message.moves[1], "miss", message);
-      if (side === 0) return;
+      if (view.seat === 0) return;
       this.#revealedAt = performance.now();
       this.timings.reveal.push(this.#revealedAt - this.#thrownAt);
       this.timings.whole.push(this.#revealedAt - Number(this.#owed.shift()));
     } else if (type === "fight_ended") {
       check(view.round - 1 === this.#lengths[side], "number of rounds", message);
-      if (side === 1) this.timings.result.push(performance.now() - this.#revealedAt);
+      if (view.seat === 1) this.timings.result.push(performance.now() - this.#revealedAt);
       this.#challenge(side, this.#rounds);
     }
   }

@@ -94,7 +94,7 @@ export class Person {
 
   /** @param {string} type @param {object} fields */
   send(type, fields) {
-    this.#client?.send(type, fields);
+    if (this.welcomedAt) this.#client?.send(type, fields);
   }
 
   /** @param {number} ms @param {() => void} act */

@@ -65,6 +65,11 @@ export class Throwdown extends Process {
     execFileSync(PYTHON, [script, this.db, String(players), String(fights)], this.#options);
   }
 
+  /** @param {string} url */
+  copyTo(url) {
+    execFileSync(PYTHON, [...MAIN, "admin", "copy", "--db", this.db, "--to", url], this.#options);
+  }
+
   /** @param {string} address @param {string} [token] */
   async connect(address, token) {
     return new ThrowdownClient(this.port, address, token);
