@@ -12,11 +12,8 @@ class DatabaseInUseError(StartupError):
     """Another server has this database."""
 
 
-class DatabaseUnreachableError(StartupError):
-    """The database does not answer just now. A later try may work."""
-
-
-UnreachableError = DatabaseUnreachableError
+class UnreachableError(StartupError):
+    """The database or the broker does not answer just now. A later try may work."""
 
 
 class RefusalError(Exception):

@@ -183,6 +183,10 @@ _REQUEST = TypeAdapter[Request](Annotated[Request, Field(discriminator="type")])
 _TYPES = ", ".join(kind.__dataclass_fields__["type"].default for kind in get_args(Request))
 
 
+def write_request(request: Request) -> bytes:
+    return _REQUEST.serializer.to_json(request, exclude_none=True)
+
+
 def parse_request(frame: str | bytes | bytearray) -> Request:
     """Raises ValueError, with the cause in words that never repeat what was sent."""
     try:

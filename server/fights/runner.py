@@ -24,6 +24,9 @@ from .seats import HandSeat, PersonSeat
 
 log = logging.getLogger(__name__)
 
+# After this long, players' own countdowns are far out, and some have dropped.
+_OUTAGE_SECONDS = 10
+
 
 class LocalRunner(Runner):
     def __init__(
@@ -36,6 +39,7 @@ class LocalRunner(Runner):
         self._tasks = tasks
         self._round_clock = round_clock
         self._live: dict[str, LiveFight] = {}
+        clock.woke.listen(self._make_up_for_outage)
 
     def __len__(self) -> int:
         return len(self._live)
@@ -47,8 +51,14 @@ class LocalRunner(Runner):
     def rounds_revealed(self) -> int:
         return self._venue.rounds_revealed
 
-    def newest_first(self) -> Iterator[Pairing]:
-        return (live.pairing for live in reversed(self._live.values()))
+    def newest_first(self) -> Iterator[tuple[Pairing, int]]:
+        """Each with the number of rounds played."""
+        return (
+            (live.pairing, live.game.scoreboard.played) for live in reversed(self._live.values())
+        )
+
+    def pairing(self, fight: str) -> Pairing | None:
+        return live.pairing if (live := self._live.get(fight)) else None
 
     def run(self, start: FightStart) -> None:
         pairing, players, earlier = start
@@ -107,6 +117,10 @@ class LocalRunner(Runner):
         """The server is stopping, and the fights' tasks are cancelled."""
         while self._live:
             self._live.popitem()[1].close()
+
+    def _make_up_for_outage(self, seconds: float) -> None:
+        for live in self._live.values() if seconds > _OUTAGE_SECONDS else ():
+            live.restart_clock()
 
     async def _play(self, fight: LiveFight, *, resumed: bool) -> None:
         pairing = fight.pairing

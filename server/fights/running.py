@@ -63,6 +63,11 @@ class Runner(Protocol):
         """None if it has ended meanwhile."""
 
 
+def result_of(kept: Transcript) -> FightEnded:
+    assert kept.reason, "only a finished fight's transcript is stored"
+    return FightEnded(kept.fight, kept.winner, kept.score, kept.reason, kept.stopped)
+
+
 def seat_in(pairing: Pairing | None, player: str) -> Seat:
     """Raises RefusalError unless the fight is live, and they are in it."""
     if pairing is None:

@@ -28,7 +28,10 @@ TARGET_GRACE = 10
 
 
 class ChallengeBoard:
-    """`wait_over` hears of each challenge that nobody accepted in time."""
+    """`wait_over` hears of each challenge that nobody accepted in time.
+
+    `changed` hears of each player whom a challenge has begun or ceased to concern.
+    """
 
     def __init__(
         self,
@@ -38,6 +41,7 @@ class ChallengeBoard:
         clock: ListeningClock,
     ) -> None:
         self.wait_over = Signal[Challenge]()
+        self.changed = Signal[str]()
         self._store = store
         self._online = online
         self._cool_downs = cool_downs
@@ -84,6 +88,10 @@ class ChallengeBoard:
         """Someone's invite that they accepted and wait on."""
         return self._held.get(player)
 
+    def concerning(self, player: str) -> list[Challenge]:
+        theirs = (index.get(player) for index in (self._own, self._invites, self._held))
+        return [*filter(None, theirs), *self._incoming.get(player, ())]
+
     def inviters(self) -> Iterable[str]:
         return self._invites.keys()
 
@@ -127,6 +135,8 @@ class ChallengeBoard:
                 del self._incoming[to.id]
         if challenge.holder:
             del self._held[challenge.holder.id]
+        for player in challenge.concerned:
+            self.changed.publish(player)
 
     def close(
         self, challenge: Challenge | None, reason: ClosingReason, *, left: bool = False
@@ -152,6 +162,7 @@ class ChallengeBoard:
         invite.holder, self._held[accepter.id] = accepter, invite
         for player in invite.concerned:
             self._online.tell(player, ChallengeHeld(invite.id, invite.by, accepter))
+            self.changed.publish(player)
 
     def release(self, holder: str, reason: ClosingReason) -> None:
         """End this player's hold, if they have one. The invite itself stays good."""
@@ -159,6 +170,8 @@ class ChallengeBoard:
             invite.holder = None
             self._online.tell(holder, ChallengeClosed(invite.id, reason))
             self._online.tell(invite.by.id, ChallengeReleased(invite.id))
+            for player in (holder, invite.by.id):
+                self.changed.publish(player)
 
     def stop_waiting(self, player: str) -> None:
         """Drop all that they wait on but their invite."""
@@ -176,6 +189,8 @@ class ChallengeBoard:
         if (theirs := self.challenge_of(pest)) and theirs.reaches(player):
             theirs.unheard = True
             self._online.tell(player, ChallengeClosed(theirs.id, "cancelled"))
+            for each in block:
+                self.changed.publish(each)
         if (own := self.challenge_of(player)) and own.is_for(pest):
             self.close(own, "cancelled")
         for holder, inviter in (block, (pest, player)):
@@ -183,7 +198,7 @@ class ChallengeBoard:
                 self.release(holder, "cancelled")
 
     def arrive(self, player: str, connection: Connection) -> None:
-        for challenge in self._concerning(player):
+        for challenge in self.concerning(player):
             if challenge.is_for(player):
                 challenge.stop_expiring()
             challenge.show_to(connection, player)
@@ -196,7 +211,7 @@ class ChallengeBoard:
             challenge.expiry_timer = self._clock.call_later(TARGET_GRACE, close)
 
     def rename(self, player: PlayerInfo) -> None:
-        for challenge in self._concerning(player.id):
+        for challenge in self.concerning(player.id):
             if challenge.is_for(player.id):
                 challenge.to = player
             elif challenge.is_held_by(player.id):
@@ -207,10 +222,6 @@ class ChallengeBoard:
     def stop_timers(self) -> None:
         for challenge in self._by_id.values():
             challenge.stop_timers()
-
-    def _concerning(self, player: str) -> list[Challenge]:
-        theirs = (index.get(player) for index in (self._own, self._invites, self._held))
-        return [*filter(None, theirs), *self._incoming.get(player, ())]
 
     def _index_of_kind(self, challenge: Challenge) -> dict[str, Challenge]:
         return self._invites if challenge.kind == "invite" else self._own
@@ -237,3 +248,4 @@ class ChallengeBoard:
         for player in challenge.concerned:
             for connection in self._online.connections(player):
                 challenge.show_to(connection, player)
+            self.changed.publish(player)

@@ -5,14 +5,16 @@ import logging
 
 from websockets.http11 import Response
 
+from ..community import Community
 from ..errors import RefusalError
-from ..languages import Language, Languages
+from ..languages import Language
 from ..sessions import prices
 from ..sessions.limits import RateLimits
 from ..sharing import Shared, Sharing
 from .caller import reached_at
+from .lobby_routes import Desk
 from .page import Index, PageFile, language_of, respond_in_language
-from .previews import Preview, Previews
+from .previews import Preview
 from .requests import HttpRequest
 
 log = logging.getLogger(__name__)
@@ -26,11 +28,12 @@ class FrontPage:
     """It refuses nobody: past its allowance, an address gets the page without a preview."""
 
     def __init__(
-        self, sharing: Sharing, previews: Previews, languages: Languages, limits: RateLimits
+        self, sharing: Sharing, desk: Desk, community: Community, limits: RateLimits
     ) -> None:
         self._sharing = sharing
-        self._previews = previews
-        self._languages = languages
+        self._desk = desk
+        self._title = community.title
+        self._languages = community.languages
         self._limits = limits
         # By language and tags, the least recently used first.
         self._kept: dict[tuple[str, str], PageFile] = {}
@@ -51,21 +54,24 @@ class FrontPage:
         return respond_in_language(file, request.headers)
 
     async def _tags(self, request: HttpRequest, language: Language, address: str) -> str:
+        preview = None
         if shared := self._sharing.read(request.query):
             self._limits.work.spend(address, prices.PREVIEW)
             language = self._languages.find(shared.language) if shared.language else language
             preview = await self._look_up(shared, language)
-        else:
-            preview = self._previews.of_lobby(language)
-        page = self._sharing.sharer(reached_at(request.headers), None).page
-        return preview.as_tags(page, self._previews.site(language))
+        site = self._title or language.say("app.name")
+        if preview is None:
+            preview = Preview("lobby", site, (language.say("app.description"),))
+        elif self._title:  # some apps don't show the site's name
+            preview = preview._replace(details=(*preview.details, self._title))
+        return preview.as_tags(self._sharing.sharer(reached_at(request.headers), None).page, site)
 
-    async def _look_up(self, shared: Shared, language: Language) -> Preview:
+    async def _look_up(self, shared: Shared, language: Language) -> Preview | None:
         try:
             async with asyncio.timeout(LOOKUP_SECONDS):
-                return await self._previews.of(shared, language)
+                return await self._desk.preview(shared, language)
         except (TimeoutError, RefusalError):
             pass
         except Exception:
             log.exception("a preview failed")
-        return self._previews.of_lobby(language)
+        return None

@@ -54,7 +54,6 @@ class Previews:
         hands: Hands,
         parties: Parties,
         outlines: OutlineStore,
-        title: str | None,
         *,
         private: bool,
     ) -> None:
@@ -62,23 +61,9 @@ class Previews:
         self._hands = hands
         self._parties = parties
         self._outlines = outlines
-        self._title = title
         self._private = private
 
-    def site(self, language: Language) -> str:
-        return self._title or language.say("app.name")
-
-    def of_lobby(self, language: Language) -> Preview:
-        return Preview("lobby", self.site(language), (language.say("app.description"),))
-
-    async def of(self, shared: Shared, language: Language) -> Preview:
-        """The lobby's, if the thing is gone."""
-        if (preview := await self._find(shared, language)) is None:
-            return self.of_lobby(language)
-        # Some apps don't show the site's name.
-        return preview._replace(details=(*preview.details, *filter(None, [self._title])))
-
-    async def _find(self, shared: Shared, language: Language) -> Preview | None:
+    async def of(self, shared: Shared, language: Language) -> Preview | None:
         match shared.kind:
             case Kind.INVITE:
                 invite = self._board.find(shared.subject)

@@ -1,7 +1,9 @@
 """HTTP responses, with their standard headers."""
 
+import asyncio
 from email.utils import formatdate
 from http import HTTPStatus
+from typing import cast
 
 from pydantic_core import to_json
 from websockets.datastructures import Headers
@@ -61,3 +63,14 @@ def refuse(error: RefusalError) -> Response:
     said = error.sentence
     body = to_json({"code": error.code, "message": said, "key": said.key, "args": said.args})
     return respond(body, "application/json", status, _REQUIRED_HEADERS.get(status))
+
+
+class TurnedAway(asyncio.Protocol):
+    """For a connection that comes while there is no server behind the port."""
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        response = refuse(RefusalError("unavailable"))
+        response.headers["Connection"] = "close"
+        cast(asyncio.Transport, transport).write(response.serialize())
+        # Closing on unread input would reset the answer away.
+        asyncio.get_running_loop().call_later(1, transport.close)

@@ -1,4 +1,4 @@
-"""What each HTTP path answers. The JSON under /api/ is in api.py."""
+"""What each HTTP path answers. The JSON under /api/ is in the files named for its routes."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -13,11 +13,11 @@ from ..languages import Languages
 from ..sessions import prices
 from ..sessions.limits import RateLimits
 from ..settings import Settings
-from .api import JsonRoutes
 from .caller import header, is_forwarded, listed_origin
 from .front_page import FrontPage
+from .lobby_routes import Desk
 from .page import Index, read_page
-from .party_routes import PartyRoutes
+from .record_routes import RecordRoutes
 from .requests import HttpRequest
 from .responses import refuse, respond, respond_json
 
@@ -26,25 +26,25 @@ _PAGE_FOLDER = Path(__file__).parents[2] / "client" / "web"
 
 
 class Routes:
-    """`fault` says why nothing can be stored, if so, and `metrics` gives Prometheus's text."""
+    """`trouble` says why fights must wait, if so, and `metrics` gives Prometheus's text."""
 
     def __init__(
         self,
         settings: Settings,
         languages: Languages,
         front_page: FrontPage,
-        api: JsonRoutes,
-        party_routes: PartyRoutes,
+        records: RecordRoutes,
+        desk: Desk,
         limits: RateLimits,
-        fault: Callable[[], str | None],
+        trouble: Callable[[], RefusalError | None],
         metrics: Callable[[], bytes],
     ) -> None:
         self._settings = settings
         self._front_page = front_page
-        self._api = api
-        self._party_routes = party_routes
+        self._records = records
+        self._desk = desk
         self._limits = limits
-        self._fault = fault
+        self._trouble = trouble
         self._metrics = metrics
         self._page = read_page(_PAGE_FOLDER, languages, settings.title)
 
@@ -57,8 +57,8 @@ class Routes:
             return file.respond(request.headers)
         match [unquote(part) for part in request.path[1:].removesuffix("/").split("/")]:
             case ["healthz"]:
-                if fault := self._fault():
-                    raise RefusalError("unavailable.database", cause=fault)
+                if trouble := self._trouble():
+                    raise trouble
                 return respond(b"ok\n", "text/plain")
             case ["metrics"]:
                 self._charge("metrics", request.headers, address)
@@ -79,10 +79,10 @@ class Routes:
                 response = respond(b"", "text/plain")
             else:
                 self._charge(path[0], request.headers, address)
-                if path[0] in ("parties", "contests"):
-                    response = await self._party_routes.answer(path, address)
+                if record := await self._records.answer(path, request, address):
+                    response = respond_json(record)
                 else:
-                    response = respond_json(await self._api.answer(path, request, address))
+                    response = await self._desk.answer(path, request, address)
         except RefusalError as error:
             response = refuse(error)
         if origin:

@@ -9,7 +9,6 @@ from ..lobby.hands import Hands
 from ..parties.parties import Parties
 from ..players.accounts import Accounts
 from ..players.online import OnlinePlayers
-from ..sessions.limits import RateLimits
 from ..store.store import Store
 from ..tasks import Tasks
 
@@ -26,7 +25,6 @@ class Chores:
         hands: Hands,
         cool_downs: CoolDowns,
         parties: Parties,
-        limits: RateLimits,
     ) -> None:
         self._store = store
         self._accounts = accounts
@@ -35,7 +33,6 @@ class Chores:
         self._hands = hands
         self._cool_downs = cool_downs
         self._parties = parties
-        self._limits = limits
 
     async def run(self, tasks: Tasks) -> None:
         for second in count():
@@ -45,7 +42,6 @@ class Chores:
     async def _do(self, *, tidy: bool) -> None:
         store = self._store
         if tidy:
-            self._limits.forget_the_idle()
             self._cool_downs.forget_the_old()
         if store.fault:
             return

@@ -10,6 +10,7 @@ from ...game.protocol.messages import ContestStatus, ShownBout, ShownContest
 from ...game.rules import Moves
 from ...game.scoring import FirstTo
 from ..fights.fights import FightOver, FightTerms
+from ..fights.running import result_of
 from ..ids import new_id
 from .contest import Contest
 from .feed import PartyFeed
@@ -107,19 +108,15 @@ class StagedContest(Contest):
         return [slot for slot, bout in bouts if not (bout.done or self._fight_of(bout))]
 
     async def _take_missed_results(self) -> None:
+        stored = self._grounds.store.fights.transcript
         for slot, bout in enumerate(self._bouts):
             if fight := self._fight_of(bout):
                 if self.record.called_off:
                     self._grounds.fights.call_off(fight)
                 for player in self.record.withdrawn.intersection(bout.players):
                     self._grounds.fights.forfeit(fight, player)
-            elif bout.fight and not bout.done:
-                kept = await self._grounds.store.fights.transcript(bout.fight)
-                if kept and kept.reason:
-                    ended = FightEnded(
-                        kept.fight, kept.winner, kept.score, kept.reason, kept.stopped
-                    )
-                    self._settle(slot, ended, [each.moves for each in kept.history])
+            elif bout.fight and not bout.done and (kept := await stored(bout.fight)):
+                self._settle(slot, result_of(kept), [each.moves for each in kept.history])
 
     def _take_back_byes(self) -> None:
         """From those who withdrew in the countdown, since nobody earns anything while out."""

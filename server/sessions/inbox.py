@@ -17,6 +17,13 @@ MAX_BAD_IN_A_ROW = 100
 MAX_QUEUED_BYTES = 32 * 1024
 
 
+def as_refusal(error: Exception, request: str | None) -> RefusalError:
+    if isinstance(error, RefusalError):
+        return error
+    log.error("a request failed", exc_info=error, extra={"request": request})
+    return RefusalError("unavailable")
+
+
 class Inbox:
     """While a request is `waiting`, or the peer is backed up, later ones queue.
 
@@ -87,9 +94,7 @@ class Inbox:
         self.session.peer.resume()
 
     def _refuse(self, error: Exception, request: str | None) -> None:
-        if not isinstance(error, RefusalError):
-            log.error("a request failed", exc_info=error, extra={"request": request})
-            error = RefusalError("unavailable")
+        error = as_refusal(error, request)
         self._dispatcher.refusals[error.code] += 1
         self.session.reply(error.as_message(request))
         self._bad += error.code in ("bad_message", "hello_first")

@@ -8,16 +8,18 @@ from contextlib import asynccontextmanager
 
 from ..errors import RefusalError
 from ..ids import hash_token
+from ..signals import Signal
 from ..turns import Turns
 
 # A fight of more rounds than this takes long enough to send that it waits its turn.
-_SHORT_FIGHT = 20
+SHORT_FIGHT = 20
 # Then the loop rests, for about as long as the sending took.
 _REST_A_ROUND = 0.00001
 # An address may send as many messages as this many connections.
 CONNECTIONS_AT_FULL_RATE = 20
 # Connections that leave before they can be slowed would run up a debt for their neighbours to pay.
 _LONGEST_PAUSE = 0.5
+_TIDY_SECONDS = 60
 
 
 class Allowance:
@@ -59,9 +61,15 @@ class Allowance:
 
 
 class RateLimits:
-    """The allowances by address are sized for a whole classroom behind one router."""
+    """The allowances by address are sized for a whole classroom behind one router.
+
+    `guessed` hears of each wrong password, by its guesser.
+    """
 
     def __init__(self, rate_limit: float, password: str | None) -> None:
+        self.guessed = Signal[str]()
+        # Seating a bot reads through the same connection, and must not queue behind one address.
+        self.reading = Turns()
         self._password = password
         self._all: list[Allowance] = []
         self._sending_history = Turns(in_all=2)
@@ -112,7 +120,7 @@ class RateLimits:
             sent: list[int] = []
             yield sent.append
             self.history.count(address, rounds := sum(sent))
-            if rounds > _SHORT_FIGHT:
+            if rounds > SHORT_FIGHT:
                 await asyncio.sleep(rounds * _REST_A_ROUND)
 
     async def come_back(self, player: str, address: str, rounds: int) -> bool:
@@ -121,10 +129,10 @@ class RateLimits:
         Only they can use this allowance up.
         """
         self.own_history.spend(player, max(rounds, 10))
-        if rounds > _SHORT_FIGHT:
+        if rounds > SHORT_FIGHT:
             async with self._sending_history.take(address):
                 await asyncio.sleep(0)
-        return rounds > _SHORT_FIGHT
+        return rounds > SHORT_FIGHT
 
     def check_password(self, given: str | None, guesser: str) -> None:
         if not self._password:
@@ -135,8 +143,11 @@ class RateLimits:
         self.passwords.check(guesser)
         if not hmac.compare_digest(hash_token(given), hash_token(self._password)):
             self.passwords.spend(guesser)
+            self.guessed.publish(guesser)
             raise RefusalError("bad_password")
 
-    def forget_the_idle(self) -> None:
-        for allowance in self._all:
-            allowance.forget_the_idle()
+    async def keep_tidy(self) -> None:
+        while True:
+            await asyncio.sleep(_TIDY_SECONDS)
+            for allowance in self._all:
+                allowance.forget_the_idle()

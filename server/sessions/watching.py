@@ -1,10 +1,11 @@
 """Watching fights, and the lobby."""
 
 from ...game.protocol import requests
-from ...game.protocol.messages import FightEnded, Rematched
+from ...game.protocol.messages import Rematched
 from ..errors import RefusalError
 from ..fights.fights import Fights
 from ..fights.live_fight import view_of
+from ..fights.running import result_of
 from ..lobby.listing import Listing
 from ..lobby.roll import Roll
 from . import prices
@@ -63,9 +64,8 @@ class Watching(Feature):
             self._fights.arrive(fight, session.require_viewer(), session)
             return self._fights.rounds_in(fight)
         kept = await self._fights.transcript(fight, session.player)
-        assert kept.reason, "a fight that is not live comes only from the store"
         session.reply(view_of(kept))
-        session.reply(FightEnded(fight, kept.winner, kept.score, kept.reason, kept.stopped))
+        session.reply(result_of(kept))
         return len(kept.history)
 
     def _note_spectator(self, session: Session, fight: str) -> None:

@@ -4,6 +4,7 @@ import logging
 import pytest
 
 from support import postgres
+from support.cluster import VirtualCluster
 from support.virtual import VirtualLobby, virtual_loop
 
 
@@ -24,9 +25,10 @@ def place(request, tmp_path):
 
 
 @pytest.fixture
-async def lobby(place, caplog):
+async def lobby(place, request, caplog):
     """A started server on virtual time. An error in its log fails the test."""
-    lobby = await VirtualLobby(place).start()
+    kind = VirtualCluster if request.node.callspec.params["place"] == "cluster" else VirtualLobby
+    lobby = await kind(place).start()
     yield lobby
     await lobby.stop()
     errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]

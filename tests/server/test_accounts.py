@@ -165,7 +165,7 @@ async def test_players_who_left_are_freed_without_the_collector(lobby):
         await bob.expect("challenged")
         await ann.drop()
         await bob.drop()
-        assert (len(lobby.server.online), lobby.server.board._by_id) == (0, {})
+        assert (len(lobby.server.lobby.online), lobby.server.lobby.board._by_id) == (0, {})
         socket = weakref.ref(ann.wire.protocol)
         ann.wire.protocol = None
         await asyncio.sleep(30)

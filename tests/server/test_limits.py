@@ -83,7 +83,7 @@ async def test_an_idle_player_stays_and_a_vanished_one_is_let_go(lobby):
     bob.wire.stalled = True
     await asyncio.sleep(81)
     assert (ann.wire.closed, bob.wire.closed) == (False, True)
-    assert [*lobby.server.online] == [ann.id]
+    assert [*lobby.server.lobby.online] == [ann.id]
 
 
 async def test_a_reader_that_stopped_reading_is_cut_off_and_the_fight_goes_on(lobby):

@@ -161,7 +161,7 @@ async def simulate(place, seed):
     unmatched = """SELECT id FROM fights WHERE contest IS NOT NULL
                    AND NOT EXISTS (SELECT 1 FROM bouts WHERE done AND fight_id = id)"""
     assert lobby.sql(unmatched) == lobby.sql("SELECT * FROM bouts WHERE NOT done") == []
-    left = lobby.server
+    left = lobby.server.lobby
     assert left.roll._in_contests == set()
     assert (len(left.fights), len(left.online), [*left.roll.fighters()]) == (0, 0, [])
     assert {challenge.kind for challenge in left.board._by_id.values()} <= {"invite"}

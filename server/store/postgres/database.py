@@ -8,7 +8,7 @@ from functools import partial
 import asyncpg
 
 from ...addresses import PostgresUrl
-from ...errors import DatabaseUnreachableError
+from ...errors import UnreachableError
 from ..database import Database
 from ..rows import Row
 from ..statements import ROWS, ClashError, OutageError, Statement
@@ -126,7 +126,7 @@ async def open_postgres(
         try:
             yield db
         except ReadRefusedError:
-            raise DatabaseUnreachableError(f"Lost the connection to {url}. Start again.") from None
+            raise UnreachableError(f"Lost the connection to {url}. Start again.") from None
         finally:
             watching.cancel()
             with suppress(TimeoutError):

@@ -1,87 +1,83 @@
-"""The JSON routes."""
+"""The routes that need what the lobby holds in memory."""
 
-from urllib.parse import parse_qs
+from typing import Protocol
 
-from ...bots.analysis.tells import read_tells
-from ...bots.registry import ROSTER
+from websockets.http11 import Response
+
 from ..errors import RefusalError
 from ..fights.fights import Fights
 from ..ids import is_id, read_invite_code
-from ..languages import Languages
+from ..languages import Language, Languages
 from ..lobby.hands import Hand
-from ..players.accounts import Accounts
 from ..players.online import OnlinePlayers
 from ..players.ratings import Skill
 from ..sessions.challenging import Challenging
 from ..sessions.limits import RateLimits
-from ..sharing import Kind, Sharer, Sharing
-from ..store.fights import FightStore
-from ..store.standings import Json, Standings
-from ..turns import Turns
-from .caller import header, reached_at
+from ..sharing import Kind, Shared, Sharer, Sharing
+from ..store.standings import Json
+from ..store.store import Store
+from .caller import reached_at
 from .page import wanted_languages
+from .party_routes import PartyRoutes
+from .previews import Preview, Previews
+from .record_routes import caller_of
 from .requests import HttpRequest
+from .responses import respond_json
 from .solo_routes import SoloRoutes
 
-_BOTS = [
-    {
-        "name": bot.name,
-        "description": bot.description,
-        "difficulty": bot.difficulty,
-        "key": bot.description.key,
-        "args": bot.description.args,
-        "title": bot.title,
-        "title_key": bot.title.key,
-    }
-    for bot in ROSTER.values()
-]
+
+class Desk(Protocol):
+    """What HTTP asks of the lobby, wherever that is."""
+
+    async def answer(self, path: list[str], request: HttpRequest, address: str) -> Response:
+        """`path` is what follows /api/. Raises RefusalError."""
+        ...
+
+    async def preview(self, shared: Shared, language: Language) -> Preview | None:
+        """None if the thing is gone."""
 
 
-class JsonRoutes:
+class LobbyRoutes(Desk):
     def __init__(
         self,
-        standings: Standings,
-        past_fights: FightStore,
-        accounts: Accounts,
+        store: Store,
         online: OnlinePlayers,
         fights: Fights,
         challenging: Challenging,
         solo: SoloRoutes,
+        parties: PartyRoutes,
+        previews: Previews,
         sharing: Sharing,
         languages: Languages,
         limits: RateLimits,
     ) -> None:
-        self._standings = standings
-        self._past_fights = past_fights
-        self._accounts = accounts
+        self._store = store
         self._online = online
         self._fights = fights
         self._challenging = challenging
         self._solo = solo
+        self._parties = parties
+        self._previews = previews
         self._sharing = sharing
         self._languages = languages
         self._limits = limits
-        # Seating a bot reads through the same connection, and must not queue behind one address.
-        self._reading = Turns()
-        # A report replays every bot.
-        self._reporting = Turns(in_all=1)
 
-    async def answer(self, path: list[str], request: HttpRequest, address: str) -> object:
-        """`path` is what follows /api/. Raises RefusalError."""
+    async def answer(self, path: list[str], request: HttpRequest, address: str) -> Response:
         match path:
-            case ["bots"]:
-                return {"bots": _BOTS}
+            case ["parties" | "contests", *_]:
+                return await self._parties.answer(path, address)
             case ["fights", fight]:
                 caller = await self._caller(request)
                 async with self._limits.sending_history(address) as count:
                     transcript = await self._fights.transcript(fight, caller)
                     count(len(transcript.history))
-                return transcript
-            case ["tells"]:
-                return await self._tells(await self._caller(request), address)
+                return respond_json(transcript)
             case _:
-                async with self._reading.take(address):
-                    return await self._look_up(path, request, address)
+                async with self._limits.reading.take(address):
+                    return respond_json(await self._look_up(path, request, address))
+
+    async def preview(self, shared: Shared, language: Language) -> Preview | None:
+        return await self._previews.of(shared, language)
 
     async def _look_up(self, path: list[str], request: HttpRequest, address: str) -> Json:
         match path:
@@ -100,22 +96,18 @@ class JsonRoutes:
                 return await self._solo.daily(caller, self._sharer(caller, request))
             case ["ladder"]:
                 return await self._solo.ladder(await self._caller(request))
-            case ["leaderboard"]:
-                return await self._leaderboard(await self._caller(request))
             case ["me"]:
                 if (caller := await self._caller(request)) is None:
                     raise RefusalError("bad_token")
                 return await self._profile(caller)
             case ["players", player]:
                 return await self._profile(player)
-            case ["players", player, "fights"]:
-                own = await self._caller(request) == player
-                return _found(await self._standings.history(player, _before(request), own=own))
             case _:
                 raise RefusalError("not_found.page")
 
     async def _profile(self, player: str) -> Json:
-        profile = _found(await self._standings.profile(player))
+        if (profile := await self._store.standings.profile(player)) is None:
+            raise RefusalError("not_found.player")
         return profile | {"online": player in self._online, "starting_rating": Skill().rating}
 
     async def _invite(self, code: str, address: str) -> Json:
@@ -133,28 +125,9 @@ class JsonRoutes:
         return terms | {"held": invite.holder is not None, "hand": False, "casual": invite.casual}
 
     async def _why_no_invite(self, code: str) -> RefusalError:
-        if (used := await self._past_fights.begun_by_invite(read_invite_code(code))) is None:
+        if (used := await self._store.fights.begun_by_invite(read_invite_code(code))) is None:
             return RefusalError("not_found.invite")
         return RefusalError("not_found.invite_used", fight=used.fight)
-
-    async def _leaderboard(self, caller: str | None) -> Json:
-        standings = self._standings
-        return {
-            "players": await standings.leaders(programs=False),
-            "total": await standings.count_rated(programs=False),
-            "programs": await standings.leaders(programs=True),
-            "programs_total": await standings.count_rated(programs=True),
-            "you": caller and await standings.place_of(caller),
-            "bots": await standings.bot_records(ROSTER),
-        }
-
-    async def _tells(self, player: str | None, address: str) -> object:
-        if player is None:
-            raise RefusalError("bad_token.report")
-        self._limits.reports.spend(player)
-        self._limits.reports_here.spend(address)
-        async with self._reporting.take(address):
-            return await read_tells(await self._past_fights.recent_rounds(player))
 
     def _sharer(self, player: str | None, request: HttpRequest) -> Sharer:
         """A player's own client knows the page's address better than a proxy's headers do."""
@@ -165,20 +138,4 @@ class JsonRoutes:
         return sharer._replace(language=self._languages.find(wanted).tag) if wanted else sharer
 
     async def _caller(self, request: HttpRequest) -> str | None:
-        token = header(request.headers, "Throwdown-Token")
-        row = await self._accounts.by_token(token) if token else None
-        return row.id if row and not row.banned else None
-
-
-def _before(request: HttpRequest) -> int | None:
-    for value in parse_qs(request.query).get("before", ()):
-        if not (value.isascii() and value.isdigit() and len(value) < 18):
-            raise RefusalError("bad_message.before")
-        return int(value)
-    return None
-
-
-def _found(profile: Json | None) -> Json:
-    if profile is None:
-        raise RefusalError("not_found.player")
-    return profile
+        return await caller_of(request, self._store.players)

@@ -1,0 +1,150 @@
+"""The connection to NATS. It delivers a packet at most once, and may lose it."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator, Callable
+from contextlib import asynccontextmanager, suppress
+from itertools import cycle
+from urllib.parse import unquote, urlsplit
+
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.errors import Error as NatsError
+
+from ..errors import UnreachableError
+
+log = logging.getLogger(__name__)
+
+_CONNECT_SECONDS = 2
+_RETRY_SECONDS = 0.25
+_FAILURES = (OSError, NatsError, TimeoutError, ValueError)
+
+
+class Broker:
+    """It connects again by itself, since the library gives up for good on some errors."""
+
+    def __init__(self, urls: list[str]) -> None:
+        self._urls = urls
+        self._client = Client()
+        self._unsent: list[tuple[str, bytes]] = []
+        self._has_unsent = asyncio.Event()
+        self._has_closed = asyncio.Event()
+        self._subscription: tuple[str, Callable[[bytes], None]] | None = None
+
+    def publish(self, subject: str, packet: bytes) -> None:
+        if self._client.is_connected:
+            self._unsent.append((subject, packet))
+            self._has_unsent.set()
+
+    async def subscribe(self, subject: str, receive: Callable[[bytes], None]) -> None:
+        """It has one subscription, which outlasts each connection."""
+
+        async def deliver(message: Msg) -> None:
+            receive(message.data)
+
+        self._subscription = subject, receive
+        with suppress(*_FAILURES):
+            await self._client.subscribe(subject, cb=deliver)  # pyright: ignore[reportUnknownMemberType]
+
+    async def connect(self) -> None:
+        """Raises UnreachableError, for the last URL, if none answers."""
+        for url in self._urls:
+            try:
+                return await self._connect_to(url)
+            except UnreachableError:
+                if url is self._urls[-1]:
+                    raise
+        return None
+
+    async def stay_connected(self) -> None:
+        urls = cycle(self._urls)
+        while True:
+            await self._has_closed.wait()
+            log.warning("the broker is away; fights between nodes wait")
+            while not self._client.is_connected:
+                await asyncio.sleep(_RETRY_SECONDS)
+                with suppress(UnreachableError):
+                    await self._connect_to(next(urls))
+            log.info("the broker is back")
+
+    async def send_all(self) -> None:
+        while True:
+            await self._has_unsent.wait()
+            await self._send()
+
+    async def close(self) -> None:
+        with suppress(*_FAILURES):
+            async with asyncio.timeout(0.5):
+                await self._send()
+                await self._client.close()
+
+    async def _send(self) -> None:
+        self._has_unsent.clear()
+        unsent, self._unsent = self._unsent, []
+        with suppress(*_FAILURES):
+            for subject, packet in unsent:
+                await self._client.publish(subject, packet)
+
+    async def _connect_to(self, url: str) -> None:
+        parts, client, closed = urlsplit(url), Client(), asyncio.Event()
+        address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+        user, password = (each and unquote(each) for each in (parts.username, parts.password))
+        causes: list[Exception] = []
+
+        async def note_error(error: Exception) -> None:
+            causes[:] = [error]
+
+        async def note_closing() -> None:
+            closed.set()
+
+        try:
+            await client.connect(
+                address,
+                error_cb=note_error,
+                closed_cb=note_closing,
+                user=user if password else None,
+                password=password,
+                token=None if password else user,
+                allow_reconnect=False,
+                max_reconnect_attempts=1,
+                reconnect_time_wait=0,
+                connect_timeout=_CONNECT_SECONDS,
+                ping_interval=2,
+            )
+        except _FAILURES as error:
+            with suppress(*_FAILURES):
+                await client.close()
+            raise UnreachableError(_explained(address, causes[0] if causes else error)) from None
+        self._client, self._has_closed = client, closed
+        if self._subscription:
+            await self.subscribe(*self._subscription)
+
+
+@asynccontextmanager
+async def open_broker(urls: str) -> AsyncGenerator[Broker]:
+    """Raises UnreachableError."""
+    broker = Broker(urls.replace(",", " ").split())
+    await broker.connect()
+    chores = [asyncio.create_task(each) for each in (broker.stay_connected(), broker.send_all())]
+    try:
+        yield broker
+    finally:
+        for chore in chores:
+            chore.cancel()
+        await asyncio.wait(chores)
+        await broker.close()
+
+
+def _explained(address: str, error: Exception) -> str:
+    cause = str(getattr(error, "verify_message", None) or error).removeprefix("nats: ").strip("'")
+    if "authorization" in cause.lower():
+        return (
+            f"NATS at {address} refused the credentials. Give USER:PASSWORD@ or TOKEN@ in --broker."
+        )
+    if hasattr(error, "verify_message"):
+        fix = "If it is from a private authority, name that one's certificate in SSL_CERT_FILE."
+        return (
+            f"NATS at {address} has a certificate that can't be trusted: {cause.rstrip('.')}. {fix}"
+        )
+    fix = "Check that it is running, and that --broker names it."
+    return f"Can't reach NATS at {address}: {cause or 'no answer'}. {fix}"

@@ -1,0 +1,46 @@
+"""A session as its own node holds it."""
+
+import asyncio
+from collections import deque
+from dataclasses import dataclass, field, replace
+
+from ..sessions.session import Session
+from . import notes
+
+
+@dataclass(slots=True)
+class Following:
+    """`node` is None while the fight has none. `over` is set once it has shown its last there."""
+
+    node: int | None
+    against_bot: bool
+    over: asyncio.Event | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Visitor:
+    number: int
+    session: Session
+    following: dict[str, Following] = field(default_factory=dict[str, Following])
+    last_ended: str | None = None  # a fight whose end the leader may not have heard of yet
+    last_thrown: tuple[str, notes.Thrown] | None = None
+    acted_on: int | None = None  # a node that may yet refuse a throw
+    unanswered: notes.Ask | None = None
+    done: asyncio.Future[notes.Done] | None = None
+    # What the leader said while something that it said earlier is still under way.
+    backlog: deque[notes.ForSession | notes.Say] | None = None
+    # For the next leader.
+    standing: notes.Standing | None = None
+    subscriptions: dict[type, bytes] | None = None
+    waiting: tuple[list[notes.Waiting], float] | None = None  # and the time at which it was so
+
+    def as_visit(self, standing: notes.Standing, now: float) -> notes.Visit:
+        copies, then = self.waiting or ([], now)
+        return notes.Visit(
+            self.number,
+            self.session.address,
+            standing,
+            [*(self.subscriptions or {}).values()],
+            [*self.following],
+            [replace(each, seconds_left=max(each.seconds_left - now + then, 0)) for each in copies],
+        )
