@@ -14,6 +14,7 @@ import typer
 from .failure import fail
 
 if TYPE_CHECKING:
+    from ..server.addresses import PostgresUrl
     from ..server.store.admin import AccountSummary, AdminStore, ReportedName
 
 app = typer.Typer(
@@ -23,7 +24,9 @@ app = typer.Typer(
 
 Db = Annotated[
     str | None,
-    typer.Option(metavar="FILE", help="The database.  [default: THROWDOWN_DB, or as for serve]"),
+    typer.Option(
+        metavar="FILE|URL", help="The database.  [default: THROWDOWN_DB, or as for serve]"
+    ),
 ]
 Player = Annotated[str, typer.Argument(metavar="PLAYER", help="A name or an id.")]
 
@@ -99,17 +102,17 @@ def backup(
     ],
     db: Db = None,
 ) -> None:
-    """Copy the whole database, as it is at one moment."""
-    from ..server.store.sqlite.backups import save_backup, stream_backup
+    """Copy the whole database, as it is at one moment, to one SQLite file."""
+    from ..server.store.copying import save_backup, stream_backup
 
-    with _database(db) as path:
+    with _database(db) as database:
         if file != "-":
-            save_backup(path, Path(file))
-            _say(f"Backed up {path} to {file}.")
+            save_backup(database, Path(file))
+            _say(f"Backed up {database} to {file}.")
         elif sys.stdout.isatty():
             fail("A backup is not for a terminal. Add `> FILE`, and give `docker compose exec` -T.")
         else:
-            with closing(stream_backup(path)) as chunks:
+            with closing(stream_backup(database)) as chunks:
                 _write(chunks)
 
 
@@ -118,18 +121,45 @@ def restore(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A backup, or - for standard input.")],
     db: Db = None,
 ) -> None:
-    """Put a backup in the database's place, keeping what was there. Stop the server first."""
-    from ..server.store.sqlite.backups import check_whole, restore_backup
+    """Put a backup in the database's place, keeping what was there. Stop the server first.
+
+    A PostgreSQL database must have no data yet.
+    """
+    from ..server.store.copying import restore_backup
+    from ..server.store.sqlite.backups import check_whole
 
     name = "Standard input" if file == "-" else file
-    with _database(db) as path:
+    with _database(db) as database:
         check_whole(Path(file))
         try:
             with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as source:
-                kept = restore_backup(path, source, name)
+                kept = restore_backup(database, source, name)
         except OSError as error:
             fail(f"Can't read {name}: {error.strerror}.")
-    _say(f"Restored {path}." + (f" What was there is kept as {kept}." if kept else ""))
+    _say(f"Restored {database}." + (f" What was there is kept as {kept}." if kept else ""))
+
+
+@app.command()
+def copy(
+    to: Annotated[
+        str, typer.Option(metavar="URL_OR_FILE", help="A database that has no data yet.")
+    ],
+    db: Db = None,
+) -> None:
+    """Copy the whole lobby to PostgreSQL, or back to a file. Stop the server first."""
+    from ..server.addresses import parse_database
+    from ..server.store.copying import copy_lobby
+
+    try:
+        target = parse_database(to)
+    except ValueError as error:
+        fail(f"--to can't be used. {error}.")
+    with _database(db) as database:
+        was_served = copy_lobby(database, target)
+    _say(f"Copied {database} to {target}.")
+    if was_served:
+        late = "What was played since the copy began is not in it."
+        typer.echo(f"A server is still using the source. {late}", err=True)
 
 
 @app.command()
@@ -161,8 +191,8 @@ def export(
 
 
 @contextmanager
-def _database(db: str | None) -> Generator[Path]:
-    """The file that `serve` would use. A refusal inside the block ends the command."""
+def _database(db: str | None) -> Generator["Path | PostgresUrl"]:
+    """The one that `serve` would use. A refusal inside the block ends the command."""
     from ..game.text import printable
     from ..server.errors import RefusalError, StartupError
     from ..server.settings import Settings
@@ -170,9 +200,7 @@ def _database(db: str | None) -> Generator[Path]:
     if not (sys.stdin and sys.stdout):
         fail("Standard input or output is closed. Redirect it to /dev/null instead.")
     try:
-        if not isinstance(path := Settings.load(db=db).db, Path):
-            fail("This command needs a SQLite file.")
-        yield path
+        yield Settings.load(db=db).db
     except (StartupError, RefusalError) as error:
         fail(printable(error))
 
@@ -181,8 +209,8 @@ def _database(db: str | None) -> Generator[Path]:
 def _store(db: str | None) -> Generator["AdminStore"]:
     from ..server.store.admin import AdminStore
 
-    with _database(db) as path:
-        yield AdminStore(path)
+    with _database(db) as database:
+        yield AdminStore(database)
 
 
 def _line(account: "AccountSummary") -> str:

@@ -3,19 +3,20 @@
 Every write is brief, since the server's own commits wait for it.
 """
 
-import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ...game.rules import Seat
 from ...game.scoring import Format, format_of
 from ...game.transcript import FighterInfo
+from ..addresses import PostgresUrl, require_extra
 from ..errors import RefusalError
+from .outside import Place
 from .players import A_DAY, NAME_CLASH, Name
-from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, fighter_in
-from .sqlite.admin import open_existing
+from .rows import FIGHT_COLUMNS, FIGHTER_JOINS, Row, fighter_in
+from .sqlite.admin import SqlitePlace
 
 _PAGE_SIZE = 1000
 _ROWS_A_BATCH = 2000
@@ -56,101 +57,109 @@ class Result(NamedTuple):
     stopped: bool
 
 
+def place_of(db: Path | PostgresUrl) -> Place:
+    if isinstance(db, Path):
+        return SqlitePlace(db)
+    require_extra("asyncpg", "PostgreSQL")
+    from .postgres.admin import PostgresPlace
+
+    return PostgresPlace(db)
+
+
 class AdminStore:
     """Methods raise StartupError or RefusalError. They work on any earlier release's file too."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, db: Path | PostgresUrl) -> None:
+        self._open = place_of(db).open
 
     def accounts(self) -> list[AccountSummary]:
         """Those seen last come first."""
         sql = """SELECT id, name, bot, banned, fights, rating, seen_at
                  FROM players LEFT JOIN ratings ON player = id ORDER BY seen_at DESC, name_key"""
-        with open_existing(self._path) as db:
-            return [AccountSummary(*row) for row in db.execute(sql)]
+        with self._open() as db:
+            return [AccountSummary(*row) for row in db.read(sql)]
 
     def reported_names(self) -> list[ReportedName]:
         """Those that still stand come first, and then the newest."""
         sql = """SELECT id, reports.name, reports.name != players.name AS renamed, banned, count(*),
                  max(at) FROM name_reports AS reports JOIN players ON id = player
-                 GROUP BY id, reports.name ORDER BY renamed OR banned, max(at) DESC"""
-        with open_existing(self._path) as db:
-            if db.execute("PRAGMA user_version").fetchone()[0] < _FORMAT_WITH_REPORTS:
+                 GROUP BY id, reports.name
+                 ORDER BY reports.name != players.name OR banned, max(at) DESC, id, reports.name"""
+        with self._open() as db:
+            if not db.has_format(_FORMAT_WITH_REPORTS):
                 return []
-            return [ReportedName(*row) for row in db.execute(sql)]
+            return [ReportedName(*row) for row in db.read(sql)]
 
     def find(self, id_: str | None, name_key: str | None) -> tuple[str, str] | None:
         """That player's id and name."""
         # An id comes first, or a player could hide behind a name that is someone else's id.
         sql = "SELECT id, name FROM players WHERE id = ?1 OR name_key = ?2 ORDER BY id = ?1 DESC"
-        with open_existing(self._path) as db:
-            row = db.execute(sql, (id_, name_key)).fetchone()
-        return (row["id"], row["name"]) if row else None
+        with self._open() as db:
+            rows = db.read(sql, id_, name_key)
+        return (rows[0]["id"], rows[0]["name"]) if rows else None
 
     def rename(self, player: str, name: Name) -> None:
-        with open_existing(self._path) as db:
-            db.execute("BEGIN IMMEDIATE")
-            if db.execute("PRAGMA user_version").fetchone()[0] < _FORMAT_WITH_LOOKS:
-                clash, values, columns = _NAME_CLASH_WITHOUT_LOOKS, name[:2], "name, name_key"
-            else:
+        with self._open() as db, db.transaction():
+            if db.has_format(_FORMAT_WITH_LOOKS):
                 clash, values, columns = NAME_CLASH, name[:], "name, name_key, name_look"
-            if db.execute(clash, (player, *values[1:])).fetchone():
+            else:
+                clash, values, columns = _NAME_CLASH_WITHOUT_LOOKS, name[:2], "name, name_key"
+            if db.read(clash, player, *values[1:]):
                 raise RefusalError("name_taken", name=name.shown)
             marks = ", ".join("?" * len(values))
-            db.execute(
-                f"UPDATE players SET ({columns}) = ({marks}) WHERE id = ?", (*values, player)
-            )
-            db.commit()
+            db.change(f"UPDATE players SET ({columns}) = ({marks}) WHERE id = ?", *values, player)
 
     def set_banned(self, player: str, banned: bool) -> None:
-        with open_existing(self._path) as db:
-            db.execute("UPDATE players SET banned = ? WHERE id = ?", (banned, player))
+        with self._open() as db:
+            db.change("UPDATE players SET banned = ? WHERE id = ?", banned, player)
 
     def set_token(self, player: str, token_hash: bytes) -> None:
         # Counting it as a visit keeps a guest's account until they can use the token.
         sql = "UPDATE players SET token_hash = ?, seen_at = ? WHERE id = ?"
-        with open_existing(self._path) as db:
-            db.execute(sql, (token_hash, int(time.time()), player))
+        with self._open() as db:
+            db.change(sql, token_hash, int(time.time()), player)
 
     def prune(self, days: float) -> tuple[int, int]:
         """Delete the rounds of fights that ended that long ago. Returns the fights and rounds."""
-        sql = """SELECT number FROM fights WHERE number > ? AND ended_at <= ? AND NOT pruned
-                 ORDER BY number LIMIT ?"""
-        cutoff, fights, rounds, last = time.time() - days * A_DAY, 0, 0, 0
+        sql = f"""SELECT number, (SELECT max(round) FROM rounds WHERE fight = number) FROM fights
+                  WHERE number > ? AND ended_at <= ? AND NOT pruned
+                  ORDER BY number LIMIT {_PAGE_SIZE}"""
+        cutoff, fights, rounds, last = int(max(time.time() - days * A_DAY, -1)), 0, 0, 0
         while True:
-            # Opened for each batch: with no server running, it is closing that empties the WAL.
-            with open_existing(self._path) as db:
-                if not (due := db.execute(sql, (last, cutoff, _PAGE_SIZE)).fetchall()):
-                    return fights, rounds
-                db.execute("BEGIN IMMEDIATE")
-                for (last,) in due:
-                    rounds += db.execute("DELETE FROM rounds WHERE fight = ?", (last,)).rowcount
-                    db.execute("UPDATE fights SET pruned = 1 WHERE number = ?", (last,))
-                    fights += 1
-                    if db.total_changes >= _ROWS_A_BATCH:
+            # Opened for each batch: with no server running, it is closing that empties a WAL.
+            with self._open() as db:
+                batch: list[str] = []
+                room = _ROWS_A_BATCH
+                for number, length in db.read(sql, last, cutoff):
+                    batch.append(str(last := number))
+                    if (room := room - 1 - (length or 0)) <= 0:
                         break
-                db.commit()
+                if not (due := ", ".join(batch)):
+                    return fights, rounds
+                with db.transaction():
+                    rounds += db.change(f"DELETE FROM rounds WHERE fight IN ({due})")
+                    fights += db.change(f"UPDATE fights SET pruned = TRUE WHERE number IN ({due})")
             time.sleep(_PAUSE_SECONDS)
 
     def results(self) -> Iterator[Result]:
         """Finished fights in the order they began. A missing database is refused at the call."""
 
-        def follow(page: list[sqlite3.Row]) -> Iterator[Result]:
+        def follow(page: Sequence[Row]) -> Iterator[Result]:
             while page:
                 yield from map(_result, page)
                 page = self._results_after(page[-1]["number"])
 
         return follow(self._results_after(0))
 
-    def _results_after(self, number: int) -> list[sqlite3.Row]:
+    def _results_after(self, number: int) -> Sequence[Row]:
         """A page at a time: one long read, behind a slow pipe, would let the WAL grow and grow."""
         sql = f"""SELECT {FIGHT_COLUMNS} FROM fights {FIGHTER_JOINS}
-                  WHERE number > ? AND reason NOT NULL ORDER BY number LIMIT {_PAGE_SIZE}"""
-        with open_existing(self._path) as db:
-            return db.execute(sql, (number,)).fetchall()
+                  WHERE number > ? AND reason IS NOT NULL ORDER BY number LIMIT {_PAGE_SIZE}"""
+        with self._open() as db:
+            return db.read(sql, number)
 
 
-def _result(row: sqlite3.Row) -> Result:
+def _result(row: Row) -> Result:
     return Result(
         row["id"],
         row["started_at"],

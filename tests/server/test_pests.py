@@ -155,7 +155,6 @@ async def test_blocks_are_of_others_who_exist_and_limited(lobby, monkeypatch):
     assert len(await block(ann, cat)) == 1
 
 
-@pytest.mark.parametrize("place", ["sqlite"], indirect=True)
 async def test_a_report_keeps_the_name_as_it_was_and_counts_each_reporter_once(lobby):
     ann, pest = await lobby.pair()
     for reporter in (ann, ann, await lobby.join()):

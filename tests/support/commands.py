@@ -11,6 +11,7 @@ from urllib.error import HTTPError
 
 from support.forking import THROWDOWN, launch
 from support.players import Player, play_round, start_fight
+from throwdown.server.addresses import PostgresUrl
 
 SOAK = bool(os.environ.get("SOAK"))
 
@@ -28,7 +29,7 @@ def pipe():
 def throwdown(*arguments, stdin=b"", stdout=None, encoding="utf-8", before=(), **options):
     """Runs a command to its end, on pipes. With no `encoding`, its outputs are bytes."""
     (source, feed), (out, out_end), (err, err_end) = pipe(), pipe(), pipe()
-    command = [*before, THROWDOWN, *arguments]
+    command = [*before, THROWDOWN, *(getattr(each, "with_password", each) for each in arguments)]
     with source, out_end, err_end:
         process = launch(command, stdin=source, stdout=stdout or out_end, stderr=err_end, **options)
     with out, err, ThreadPoolExecutor() as threads:
@@ -69,6 +70,10 @@ def snapshot(folder):
 
 
 def query(db, sql, *parameters):
+    if isinstance(db, PostgresUrl):
+        from support import postgres
+
+        return postgres.query(db, sql, *parameters)
     with closing(sqlite3.connect(db, timeout=30)) as connection, connection:
         return connection.execute(sql, parameters).fetchall()
 

@@ -16,12 +16,14 @@ from .file import (
     back_up,
     beside,
     check_ours,
+    copy_access,
     explained,
     locked,
     scratch_file,
     unused_name,
 )
 
+FOLDER = "Choose a folder that exists, has room, and is this user's."
 _CHUNK_BYTES = 1024 * 1024
 _ANOTHER_BACKUP = "Nothing was changed. Try another backup."
 
@@ -30,24 +32,29 @@ def save_backup(path: Path, target: Path) -> None:
     with open_existing(path) as db:
         reserved = [beside(path.resolve(), ending) for ending in (*COMPANIONS, LOCK)]
         if os.path.lexists(target) or Path(os.path.realpath(target)) in reserved:
-            raise StartupError(
-                f"{target} is taken, and a backup replaces nothing. Name a new file."
-            )
+            raise StartupError(refusal_to_overwrite(target))
         try:
             back_up(db, target)
         except (OSError, sqlite3.OperationalError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
-            fix = "Choose a folder that exists, has room, and is this user's."
-            raise StartupError(f"Can't write {target}: {cause}. {fix}") from None
+            raise StartupError(f"Can't write {target}: {cause}. {FOLDER}") from None
 
 
 def stream_backup(path: Path) -> Generator[bytes]:
     with open_existing(path) as db, scratch_file(path) as copy:
         copy.unlink()  # only its name is wanted
         back_up(db, copy)
-        with copy.open("rb") as file:
-            while chunk := file.read(_CHUNK_BYTES):
-                yield chunk
+        yield from chunks_of(copy)
+
+
+def chunks_of(path: Path) -> Generator[bytes]:
+    with path.open("rb") as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            yield chunk
+
+
+def refusal_to_overwrite(target: Path) -> str:
+    return f"{target} is taken, and a backup replaces nothing. Name a new file."
 
 
 def restore_backup(path: Path, source: BinaryIO, name: str) -> Path | None:
@@ -61,8 +68,8 @@ def restore_backup(path: Path, source: BinaryIO, name: str) -> Path | None:
                 shutil.copyfileobj(source, file)
                 file.flush()
                 os.fsync(file.fileno())
-            _check_sound(copy, name)
-            _copy_access(path, copy)
+            check_sound(copy, name)
+            copy_access(path, copy)
             kept = _set_aside(path)
             copy.replace(path)
             return kept
@@ -78,7 +85,7 @@ def check_whole(backup: Path) -> None:
             raise StartupError(f"The latest part of {backup} is in {wal}. {fix}")
 
 
-def _check_sound(copy: Path, name: str) -> None:
+def check_sound(copy: Path, name: str) -> None:
     if copy.stat().st_size == 0:
         raise StartupError(f"{name} is empty. {_ANOTHER_BACKUP}")
     try:
@@ -91,15 +98,6 @@ def _check_sound(copy: Path, name: str) -> None:
         verdict = str(error)
     if verdict != "ok":
         raise StartupError(f"{name} is damaged: {verdict.splitlines()[-1]}. {_ANOTHER_BACKUP}")
-
-
-def _copy_access(old: Path, new: Path) -> None:
-    """So that a restore by root leaves a file that the server's own user can open."""
-    with suppress(OSError):
-        if hasattr(os, "chown"):
-            owner = (old if old.exists() else old.parent).stat()
-            os.chown(new, owner.st_uid, owner.st_gid)
-        shutil.copymode(old, new)
 
 
 def _set_aside(path: Path) -> Path | None:

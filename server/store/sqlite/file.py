@@ -3,11 +3,12 @@
 import logging
 import os
 import shlex
+import shutil
 import sqlite3
 import struct
 import tempfile
 from collections.abc import Generator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -119,7 +120,7 @@ def migrate(path: Path) -> None:
         if version == 0:
             # A commit rewrites whole pages, mostly to change one row in each.
             db.execute("PRAGMA page_size = 1024")
-            _apply(db, scripts, version)
+            apply_migrations(db, scripts, version)
         elif version < len(scripts):
             _upgrade(db, path, scripts, version)
         db.execute("PRAGMA journal_mode = WAL")
@@ -148,6 +149,15 @@ def scratch_file(near: Path) -> Generator[Path]:
             Path(name + ending).unlink(missing_ok=True)
 
 
+def copy_access(old: Path, new: Path) -> None:
+    """So that a restore by root leaves a file that the server's own user can open."""
+    with suppress(OSError):
+        if hasattr(os, "chown"):
+            owner = (old if old.exists() else old.parent).stat()
+            os.chown(new, owner.st_uid, owner.st_gid)
+        shutil.copymode(old, new)
+
+
 def beside(path: Path, ending: str) -> Path:
     return Path(f"{path}{ending}")
 
@@ -161,7 +171,7 @@ def _upgrade(db: sqlite3.Connection, path: Path, scripts: list[str], version: in
     backup = unused_name(path, f".v{version}.backup")
     back_up(db, backup)
     try:
-        _apply(db, scripts, version)
+        apply_migrations(db, scripts, version)
     except sqlite3.Error as error:
         db.rollback()
         # A supervisor will try again and again, and must not fill the disk with copies.
@@ -173,7 +183,7 @@ def _upgrade(db: sqlite3.Connection, path: Path, scripts: list[str], version: in
     log.info("database upgraded", extra={"format": len(scripts), "backup": str(backup)})
 
 
-def _apply(db: sqlite3.Connection, scripts: list[str], version: int) -> None:
+def apply_migrations(db: sqlite3.Connection, scripts: list[str], version: int) -> None:
     """In one transaction, so that a failure leaves a file that the last release can still open."""
     stamp = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(scripts)};"
     db.executescript("\n".join(["BEGIN IMMEDIATE;", *scripts[version:], stamp, "COMMIT;"]))
