@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -79,6 +80,9 @@ def serve(
 
     try:
         settings = Settings.load(**context.params)
+        if settings.broker and isinstance(settings.db, Path):
+            fix = "Give --db postgresql://..., or leave out --broker."
+            fail(f"--broker needs PostgreSQL, and {settings.db} is a SQLite file. {fix}")
         run(settings, open_server(settings))
     except StartupError as error:
         fail(error)

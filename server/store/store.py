@@ -6,7 +6,6 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 from ..addresses import PostgresUrl, require_extra
-from ..errors import StartupError
 from .contests import ContestStore
 from .database import Database
 from .fights import FightStore
@@ -71,15 +70,12 @@ async def open_store(
     *,
     shared: bool = False,
 ) -> AsyncGenerator[Store]:
-    """`shared` is for a node of a cluster. Raises StartupError."""
+    """`shared` is for a node of a cluster, on PostgreSQL. Raises StartupError."""
     if isinstance(db, PostgresUrl):
         require_extra("asyncpg", "PostgreSQL")
         from .postgres.database import open_postgres
 
         opening = open_postgres(db, now, on_commit, shared=shared)
-    elif shared:
-        fix = "Give --db postgresql://..., or leave out --broker."
-        raise StartupError(f"--broker needs PostgreSQL, and {db} is a SQLite file. {fix}")
     else:
         opening = open_sqlite(db, now, on_commit)
     async with opening as database:

@@ -5,11 +5,15 @@ import json
 import time
 from collections import defaultdict
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 from websockets.exceptions import ConnectionClosed
 
 from support.commands import closing_players, query, until
+from throwdown.server.addresses import PostgresUrl
+from throwdown.server.store.copying import copy_lobby
 
 MOVES = ("rock", "paper", "scissors")
 
@@ -55,10 +59,15 @@ class Crowd:
         await until(lambda: not query(self._server.db, live), "the fights to end")
         assert self.results
         self.check_stored(self._server.db)
-        ended = "SELECT DISTINCT reason FROM fights WHERE reason NOT NULL AND NOT rung"
+        ended = "SELECT DISTINCT reason FROM fights WHERE reason IS NOT NULL AND NOT rung"
         assert query(self._server.db, ended) == [("finished",)]
 
     def check_stored(self, db):
+        if isinstance(db, PostgresUrl):
+            with TemporaryDirectory() as folder:
+                copy_lobby(db, copy := Path(folder, "copy.db"))
+                self.check_stored(copy)
+            return
         assert query(db, "PRAGMA integrity_check") == [("ok",)]
         rounds = """SELECT id, round, move0, move1, lower(hex(salt0)), lower(hex(salt1))
                     FROM rounds JOIN fights ON number = fight

@@ -6,11 +6,12 @@ import json
 import os
 import signal
 import sqlite3
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import pytest
 
+from support import postgres
 from support.commands import admin, query, refusal, snapshot, throwdown, win_a_fight
 from support.players import play_round, start_fight
 from throwdown.game.scoring import FirstTo
@@ -20,10 +21,13 @@ from throwdown.server.store.admin import AdminStore, Result
 from throwdown.server.store.sqlite.file import migrate
 
 
-@pytest.fixture
-async def pair(server, join):
-    server.start()
-    return [await join(server.socket_url, name) for name in ("Ann", "Bob")]
+@pytest.fixture(params=["sqlite", "postgres"])
+async def pair(request, server, join):
+    with postgres.database() if request.param == "postgres" else nullcontext(server.db) as db:
+        server.db = db
+        server.start()
+        yield [await join(server.socket_url, name) for name in ("Ann", "Bob")]
+        server.stop()
 
 
 @pytest.fixture
@@ -46,7 +50,9 @@ def long_history(tmp_path):
 async def test_players_are_listed_from_the_database_that_the_environment_names(server, pair):
     await win_a_fight(*pair)
     admin(server.db, "ban", "Bob")
-    listed = throwdown("admin", "list", env={"THROWDOWN_DB": str(server.db)}).stdout
+    listed = throwdown(
+        "admin", "list", env={"THROWDOWN_DB": str(getattr(server.db, "with_password", server.db))}
+    ).stdout
     heading, ann, bob = (line.split() for line in listed.splitlines())
     assert heading == ["ID", "SEEN", "FIGHTS", "RATING", "STATUS", "NAME"]
     rating = server.get_json(f"api/players/{pair[0].id}")["rating"]

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from support import postgres
 from support.commands import admin, query, until, win_a_fight
 from support.players import invite, play_round, start_fight
 
@@ -125,7 +126,8 @@ async def check_names(players, caller):
         assert await caller.refused("rename", name=player.name.upper()) == "name_taken"
 
 
-async def test_a_releases_database_opens_whole(past, server, join):
+@pytest.mark.parametrize("moved", [False, True], ids=["in place", "copied to PostgreSQL"])
+async def test_a_releases_database_opens_whole(past, server, join, moved):
     # Before any server has upgraded it.
     first, version = past.players[0], query(server.db, "PRAGMA user_version")
     for old, new in ((first.name, "Renamed"), ("Renamed", first.name)):
@@ -134,7 +136,11 @@ async def test_a_releases_database_opens_whole(past, server, join):
     admin(server.db, "prune", "--older-than", "10000")
     export = json.loads(admin(server.db, "export", "--format", "json"))
     assert as_known_to(past.export, export) == past.export
-    assert query(server.db, "PRAGMA user_version") == version
+    file = server.db
+    if moved:
+        server.db = postgres.server().blank_database()
+        admin(file, "copy", "--to", server.db)
+    assert query(file, "PRAGMA user_version") == version
 
     url = server.start(*NO_LIMITS).socket_url
     players = [await join(url, token=each.token) for each in past.players]

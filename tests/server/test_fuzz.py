@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import get_args
 from urllib.parse import quote
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -118,3 +119,21 @@ def test_no_bytes_on_an_open_socket_break_the_server(caplog, noise):
 
     in_a_busy_lobby(scenario)
     assert caplog.records == []
+
+
+@pytest.mark.parametrize("odd", ["a\0b", "\0", "\ud800", "'\\?$1{0}", 10**30, -(2**63) - 1])
+async def test_what_a_database_might_refuse_is_refused_before_it(lobby, odd):
+    """In each field of each request, and in each route. An error in the log fails it."""
+    await lobby.restart(rate_limit=0)
+    ann = await lobby.join()
+    for kind in get_args(Request):
+        *named, type_ = fields(kind)
+        for field in named:
+            await ann.send(type_.default, **{field.name: odd})
+            await ann.send("ping")
+            await ann.expect("pong")
+    text = quote(str(odd), errors="surrogatepass")
+    routes = ("fights/{}", "players/{}", "players/{}/fights", "invites/{}", "parties/{}")
+    for route in (*routes, "contests/{}", f"players/{ann.id}/fights?before={{}}"):
+        assert (await lobby.get(f"/api/{route.format(text)}")).status in (400, 404)
+    assert "unavailable" not in [message.get("code") for message in ann.seen]
