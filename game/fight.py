@@ -6,25 +6,26 @@ import os
 from collections.abc import Awaitable, Callable, Sequence
 
 from .clock import RoundClock, Timers
-from .events import Event, FightEnded, Revealed, RoundStarted, Sealed
+from .events import FightEnded, Revealed, RoundStarted, Sealed
 from .history import EXCHANGES, History, history_for
 from .round_log import RoundLog
-from .rules import Fighter, Move, Seat, other, round_winner
+from .rules import SEATS, Fighter, Move, Seat, other, round_winner
 from .scoring import Format, Scoreboard, Verdict
 from .seals import SALT_BYTES, seal_of
 from .transcript import Round
 
 log = logging.getLogger(__name__)
 
-Recorder = Callable[[Event], Awaitable[None]]
+Recorder = Callable[[Revealed | FightEnded], Awaitable[None]]
+Announcer = Callable[[RoundStarted | Sealed], None]
 
 
 class Fight:
     """Asks two fighters for their moves and compares them, until there is a verdict.
 
-    The fight waits for `record` at every event, and each round gets a full clock, so a recorder
-    that is slow to store a reveal costs nobody their time. A round joins `rounds` and the
-    `scoreboard` only once it is recorded, so those can be shown to anyone at any time.
+    It waits for `record` at each reveal and at the end, and each round gets a full clock, so a slow
+    recorder costs nobody their time. A round joins `rounds` and the `scoreboard` only once it is
+    recorded, so those can be shown to anyone at any time. `announce` hears of the other events.
     """
 
     def __init__(
@@ -34,6 +35,7 @@ class Fight:
         format_: Format,
         record: Recorder,
         *,
+        announce: Announcer = lambda _: None,
         earlier: Sequence[Round] = (),
         clock: float | None = None,
         timers: Timers | None = None,
@@ -45,13 +47,18 @@ class Fight:
         self._loop = asyncio.get_running_loop()
         self._fighters = fighters
         self._record = record
+        self._announce = announce
         self._clock_seconds = clock
         self._timers = timers
         self._random_bytes = random_bytes
         self._histories = (history_for(0, self.rounds.moves), history_for(1, self.rounds.moves))
         self._running_clock: RoundClock | None = None
         self._resignation: Verdict | None = None
-        self._news: asyncio.Future[None] | None = None
+        # The round that is under way.
+        self._awaited: dict[asyncio.Future[Move], Seat] = {}
+        self._moves: list[Move | None] = []
+        self._salts: list[str | None] = []
+        self._round_over: asyncio.Future[None] | None = None
 
     def open_round(self) -> RoundStarted | None:
         """The round that is under way, with the time that it has left."""
@@ -66,52 +73,69 @@ class Fight:
     def resign(self, seat: Seat) -> None:
         """End the fight at once, unless both moves are in: that round still counts."""
         self._resignation = self._resignation or Verdict(other(seat), "resigned")
-        self._wake()
+        self._stop_waiting()
 
     async def run(self) -> FightEnded:
         board = self.scoreboard
-        clock = self._running_clock = RoundClock(self._clock_seconds, self._wake, self._timers)
+        clock = RoundClock(self._clock_seconds, self._stop_waiting, self._timers)
+        self._running_clock = clock
         try:
             while (verdict := board.verdict() or self._resignation) is None:
-                if revealed := await self._play_round(board.played + 1, clock):
+                await self._begin_round(clock)
+                if revealed := self._end_round():
                     await self._record(revealed)
                     self._count(revealed)
         finally:
             self._running_clock = None
             clock.stop()
+            self._cancel_answers()
         ended = FightEnded(self._id, verdict.winner, board.score, verdict.reason)
         await self._record(ended)
         return ended
 
-    async def _play_round(self, number: int, clock: RoundClock) -> Revealed | None:
-        """None if someone resigns first."""
-        moves: list[Move | None] = [None, None]
-        salts: list[str | None] = [None, None]
-        awaited: dict[Seat, asyncio.Future[Move]] = {0: self._ask(0), 1: self._ask(1)}
+    def _begin_round(self, clock: RoundClock) -> asyncio.Future[None]:
+        """Done once both have answered, time is up, or someone resigns."""
+        self._moves, self._salts = [None, None], [None, None]
+        self._round_over = over = self._loop.create_future()
+        for seat in SEATS:
+            answer = self._ask(seat)
+            self._awaited[answer] = seat
+            answer.add_done_callback(self._take_answer)
+        clock.restart()
+        self._announce(RoundStarted(self._id, self.scoreboard.played + 1, clock.seconds))
+        return over
+
+    def _take_answer(self, answer: asyncio.Future[Move]) -> None:
+        """As a callback it spares the fight's task a wake-up, and hands it any failure."""
         try:
-            clock.restart()
-            await self._record(RoundStarted(self._id, number, clock.seconds))
-            while awaited:
-                if (seat := _first_done(awaited)) is not None:
-                    if move := self._move_in(awaited.pop(seat), seat):
-                        salt = self._random_bytes(SALT_BYTES).hex()
-                        moves[seat], salts[seat] = move, salt
-                        seal = seal_of(self._id, number, seat, move, salt)
-                        await self._record(Sealed(self._id, number, seat, seal))
-                elif self._resignation:
-                    return None
-                elif clock.time_is_up:
-                    break
-                else:
-                    self._news = self._loop.create_future()
-                    await self._news
-        finally:
-            for answer in awaited.values():
-                answer.cancel()
-        pair = (moves[0], moves[1])
-        winner = round_winner(pair)
-        score = self.scoreboard.score_after(winner)
-        return Revealed(self._id, number, pair, (salts[0], salts[1]), winner, score)
+            if answer in self._awaited:
+                self._seal(answer)
+                if not self._awaited:
+                    self._stop_waiting()
+        except Exception as error:
+            if not self._round_over or self._round_over.done():
+                raise
+            self._round_over.set_exception(error)
+
+    def _seal(self, answer: asyncio.Future[Move]) -> None:
+        seat = self._awaited.pop(answer)
+        if move := _move_in(answer, seat):
+            number, salt = self.scoreboard.played + 1, self._random_bytes(SALT_BYTES).hex()
+            self._moves[seat], self._salts[seat] = move, salt
+            seal = seal_of(self._id, number, seat, move, salt)
+            self._announce(Sealed(self._id, number, seat, seal))
+
+    def _end_round(self) -> Revealed | None:
+        """None if someone resigned first."""
+        if self._awaited:
+            for answer in [answer for answer in self._awaited if answer.done()]:
+                self._seal(answer)
+            if self._awaited and self._resignation:
+                return None
+            self._cancel_answers()
+        moves, salts = (self._moves[0], self._moves[1]), (self._salts[0], self._salts[1])
+        board, winner = self.scoreboard, round_winner(moves)
+        return Revealed(self._id, board.played + 1, moves, salts, winner, board.score_after(winner))
 
     def _count(self, revealed: Revealed) -> None:
         self.rounds.add(revealed)
@@ -122,35 +146,33 @@ class Fight:
             self._histories[1].append(EXCHANGES[right, left])
 
     def _ask(self, seat: Seat) -> asyncio.Future[Move]:
-        history = History(self._histories[seat])
-        answer: asyncio.Future[Move]
+        answer: Awaitable[Move]
         try:
-            answer = asyncio.ensure_future(self._fighters[seat].choose_move(history))
+            answer = self._fighters[seat].choose_move(History(self._histories[seat]))
+            return answer if isinstance(answer, asyncio.Future) else asyncio.ensure_future(answer)
         except Exception as error:
             answer = self._loop.create_future()
             answer.set_exception(error)
-        answer.add_done_callback(self._wake)
-        return answer
+            return answer
 
-    def _move_in(self, answer: asyncio.Future[Move], seat: Seat) -> Move | None:
-        """A fighter that gives up, raises, or answers with no move, has missed the round."""
-        if answer.cancelled():
-            return None
-        try:
-            move: object = answer.result()
-            return move if type(move) is Move else Move(move)
-        except Exception as error:
-            # Only the kind: an error's text could name the move.
-            log.warning("seat %d raised %s and missed its round", seat, type(error).__name__)
-            return None
+    def _cancel_answers(self) -> None:
+        for answer in self._awaited:
+            answer.cancel()
+        self._awaited.clear()
 
-    def _wake(self, _answer: object = None) -> None:
-        if self._news and not self._news.done():
-            self._news.set_result(None)
+    def _stop_waiting(self) -> None:
+        if (over := self._round_over) and not over.done():
+            over.set_result(None)
 
 
-def _first_done(answers: dict[Seat, asyncio.Future[Move]]) -> Seat | None:
-    for seat, answer in answers.items():
-        if answer.done():
-            return seat
-    return None
+def _move_in(answer: asyncio.Future[Move], seat: Seat) -> Move | None:
+    """A fighter that gives up, raises, or answers with no move, has missed the round."""
+    if answer.cancelled():
+        return None
+    try:
+        move: object = answer.result()
+        return move if type(move) is Move else Move(move)
+    except Exception as error:
+        # Only the kind: an error's text could name the move.
+        log.warning("seat %d raised %s and missed its round", seat, type(error).__name__)
+        return None

@@ -71,7 +71,10 @@ class Scoreboard:
         return winner
 
     def score_after(self, winner: Seat | None) -> Score:
-        return self.score[0] + (winner == 0), self.score[1] + (winner == 1)
+        if winner is None:
+            return self.score
+        left, right = self.score
+        return (left, right + 1) if winner else (left + 1, right)
 
     def verdict(self) -> Verdict | None:
         """How the fight ends, or None while it goes on."""
@@ -80,7 +83,7 @@ class Scoreboard:
             return Verdict(None, "abandoned") if right >= MISSES_TO_LOSE else Verdict(1, "timeout")
         if right >= MISSES_TO_LOSE:
             return Verdict(0, "timeout")
-        left, right = self.score
-        if self.played < self._last_round and max(left, right) < self._wins_needed:
+        (left, right), needed = self.score, self._wins_needed
+        if self.played < self._last_round and left < needed and right < needed:
             return None
         return Verdict(None if left == right else 0 if left > right else 1, "finished")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from ...bots.moods import ROUNDS_FELT
-from ...game.events import Event, FightEnded, Revealed, RoundStarted, Sealed
+from ...game.events import FightEnded, Revealed, RoundStarted, Sealed
 from ...game.fight import Fight
 from ...game.protocol.messages import FightersChanged, FightJoined
 from ...game.rules import SEATS, Move, Seat
@@ -76,12 +76,16 @@ class LiveFight:
             seats,
             pairing.format,
             self.record,
+            announce=self._announce,
             earlier=earlier,
             clock=seconds_a_round,
             timers=venue.clock,
             random_bytes=venue.random_bytes,
         )
         self._seats = seats
+        self._seat_by_player: dict[str, Seat] = {
+            person.player.id: seat for seat, person in self.people.items()
+        }
         self._venue = venue
         self._seals: list[bytes] = []
         self._reaction: bytes | None = None
@@ -110,10 +114,7 @@ class LiveFight:
 
     def seat_of(self, player: str) -> Seat | None:
         """A hand's owner has none: they can only watch."""
-        for seat, person in self.people.items():
-            if person.player.id == player:
-                return seat
-        return None
+        return self._seat_by_player.get(player)
 
     def greet(self, viewer: Viewer, player: str) -> None:
         self.audience.add(viewer)
@@ -173,22 +174,22 @@ class LiveFight:
         # The loop holds this recorder. Letting go frees both without waiting for the collector.
         del self.game
 
-    async def record(self, event: Event) -> None:
-        match event:
-            case Sealed():
-                self._seals.append(sealed := encode(event))
-                if len(self._seals) == len(SEATS):
-                    self.audience.tell_with_next(sealed)  # the reveal is one commit away
-                else:
-                    self.audience.tell(sealed)
-            case RoundStarted():
-                self.audience.tell(encode(event))
-            case Revealed():
-                await self._venue.store.fights.add_round(event)
-                self._reveal(event)
-            case FightEnded():
-                self.result = await self._store_result(event)
-                self.audience.tell(encode(self.result))
+    async def record(self, event: Revealed | FightEnded) -> None:
+        if isinstance(event, Revealed):
+            await self._venue.store.fights.add_round(event)
+            self._reveal(event)
+        else:
+            self.result = await self._store_result(event)
+            self.audience.tell(encode(self.result))
+
+    def _announce(self, event: RoundStarted | Sealed) -> None:
+        message = encode(event)
+        if type(event) is Sealed:
+            self._seals.append(message)
+        if len(self._seals) == len(SEATS):
+            self.audience.tell_with_next(message)  # the reveal is one commit away
+        else:
+            self.audience.tell(message)
 
     def _show_to(self, viewer: Viewer) -> None:
         """The one view of the fight, for a start, a return and a spectator."""

@@ -181,12 +181,17 @@ class WebSocket(asyncio.Protocol):
             self.close("text must be UTF-8", CloseCode.INVALID_DATA)
         elif message is not None:
             self.inbox.receive(message)
-        if rate := self._rules.rate_limit:
-            now, cost = self._loop.time(), 1 + len(message or b"") // _BYTES_A_MESSAGE
-            self._paid_until = max(self._paid_until, now) + cost / rate
-            own_debt = self._paid_until - now - BURST_SECONDS
-            if (debt := max(own_debt, self._rules.address_pace.count(self.address, cost))) > 0:
-                self._pause = self._rules.slow_lane.call_later(self.address, debt, self._go_on)
+        if not (rules := self._rules).rate_limit:
+            return
+        now, cost = self._loop.time(), 1 + len(message or b"") // _BYTES_A_MESSAGE
+        if self._paid_until < now:
+            self._paid_until = now
+        self._paid_until += cost / rules.rate_limit
+        own_debt = self._paid_until - now - BURST_SECONDS
+        shared_debt = rules.address_pace.count(self.address, cost)
+        if own_debt > 0 or shared_debt > 0:
+            debt = max(own_debt, shared_debt)
+            self._pause = rules.slow_lane.call_later(self.address, debt, self._go_on)
 
     def _go_on(self) -> None:
         self._pause = None

@@ -50,8 +50,11 @@ class Allowance:
         if not self._every:
             return 0
         now = self._now()
-        owed = max(self._whole_at.get(key, now) - now, 0) + times * self._every
-        owed = min(owed, self._most_owed)
+        # Every message comes through here, and `max` and `min` would double the cost.
+        owed = self._whole_at.get(key, now) - now
+        owed = (owed if owed > 0 else 0) + times * self._every
+        if owed > self._most_owed:
+            owed = self._most_owed
         self._whole_at[key] = now + owed
         return owed - self._credit
 

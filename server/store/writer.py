@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import dataclass
 
 from .statements import OutageError, Statement
 
@@ -19,11 +18,7 @@ RETRY_AFTER = 0.2
 # After an OutageError it is given the very same writes again, and stores them once.
 Transact = Callable[[Iterable[Sequence[Statement]]], Awaitable[None]]
 
-
-@dataclass(slots=True)
-class _Write:
-    statements: Sequence[Statement]
-    committed: asyncio.Future[None]
+_Write = tuple[Sequence[Statement], asyncio.Future[None]]
 
 
 class Writer:
@@ -48,8 +43,9 @@ class Writer:
         await a write before you queue such a one that depends on it.
         """
         committed = self._loop.create_future()
-        self._queue.append(_Write(statements, committed))
-        self._has_work.set()
+        if not self._queue:
+            self._has_work.set()
+        self._queue.append((statements, committed))
         return committed
 
     async def settled(self) -> None:
@@ -93,18 +89,18 @@ class Writer:
                 # One bad write, such as a name that was just taken, must not fail the others.
                 await self._commit(group[:half])
                 await self._commit(group[half:])
-            elif group and not group[0].committed.done():
-                group[0].committed.set_exception(error)
+            elif group and not (committed := group[0][1]).done():
+                committed.set_exception(error)
         else:
-            for write in group:
-                if not write.committed.done():
-                    write.committed.set_result(None)
+            for _, committed in group:
+                if not committed.done():
+                    committed.set_result(None)
 
     async def _persist(self, group: list[_Write]) -> None:
         """Outlast a lock, a full disk or a lost connection."""
         while True:
             try:
-                await self._transact(write.statements for write in group)
+                await self._transact([statements for statements, _ in group])
                 break
             except OutageError as error:
                 if self._closing:

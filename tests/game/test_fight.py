@@ -1,4 +1,5 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
@@ -49,7 +50,8 @@ async def test_a_fighter_invented_here_plays_a_whole_fight():
             return history[-1].theirs if history else SCISSORS
 
     events = Events()
-    ended = await Fight("F", (Scripted(ROCK, PAPER), Copycat()), FirstTo(2), events).run()
+    fighters = (Scripted(ROCK, PAPER), Copycat())
+    ended = await Fight("F", fighters, FirstTo(2), events, announce=events.append).run()
     assert (ended.winner, ended.score, ended.reason) == (0, (2, 0), "finished")
     one_round = ["round_started", "sealed", "sealed", "revealed"]
     assert [event.type for event in events] == [*one_round, *one_round, "fight_ended"]
@@ -105,6 +107,29 @@ async def test_resigning_ends_the_fight_without_revealing_the_open_round(looptim
     ended = await fight.run()
     assert (ended.winner, ended.reason, looptime) == (0, "resigned", 1)
     assert events.of("revealed") == []
+
+
+async def test_a_round_whose_moves_are_both_in_counts_though_someone_resigns():
+    answers = [asyncio.Future(), asyncio.Future()]
+    fighters = [SimpleNamespace(choose_move=lambda _, answer=each: answer) for each in answers]
+    fight = Fight("F", fighters, FirstTo(3), Events())
+    running = asyncio.create_task(fight.run())
+    await asyncio.sleep(1)
+    fight.resign(0)
+    answers[0].set_result(PAPER)
+    answers[1].set_result(ROCK)
+    ended = await running
+    assert (ended.score, ended.winner, ended.reason) == ((1, 0), 1, "resigned")
+
+
+async def test_a_failure_to_announce_a_seal_is_the_fights_own():
+    def announce(event):
+        if event.type == "sealed":
+            raise OSError
+
+    fight = Fight("F", (Scripted(ROCK), Scripted(99)), FirstTo(3), Events(), announce=announce)
+    with pytest.raises(OSError):  # noqa: PT011
+        await fight.run()
 
 
 async def test_a_fight_that_its_earlier_rounds_decide_asks_nobody():
