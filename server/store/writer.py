@@ -9,8 +9,8 @@ from .statements import OutageError, Statement
 log = logging.getLogger(__name__)
 
 # Under load a commit waits for company: this long for each live fight, up to the maximum.
-_WAIT_PER_FIGHT = 0.00005
-_MAX_WAIT = 0.008
+_WAIT_PER_FIGHT = 0.000025
+_MAX_WAIT = 0.015
 _FIGHTS_TO_BATCH = 20
 
 RETRY_AFTER = 0.2

@@ -50,6 +50,30 @@ async def test_each_write_keeps_its_order_among_like_statements(tmp_path):
     assert re.findall(r"INTO (\w+)", " ".join(statements)) == ["children", "parents", "children"]
 
 
+async def test_a_short_read_that_meets_a_lock_waits_off_the_loop(tmp_path):
+    async with open_sqlite(tmp_path / "a.db", time.time, print) as db:
+        await db.write(record("a"))
+        db._fetch.args[0].set_progress_handler(lambda: True, 1)  # an OperationalError, as a lock is
+        assert (await db.read_one("SELECT bot FROM bot_records"))["bot"] == "a"
+
+
+@pytest.mark.parametrize(
+    ("rounds_a_second", "results_a_second", "journal"),
+    [(5, 0, [0, 0, 0]), (2000, 0, [2000, 4000, 0]), (300, 5, [300, 0, 300])],
+)
+async def test_filing_is_put_off_only_while_rounds_pour_in_and_few_fights_end(
+    tmp_path, rounds_a_second, results_a_second, journal
+):
+    async with open_sqlite(tmp_path / "a.db", time.time, print) as db:
+        for left in journal:
+            for number in range(rounds_a_second):
+                db.add_round(("F", number, "r", "r", b"", b""))
+            for _ in range(results_a_second):
+                db.write(*db.file_rounds_of("another"))
+            await db.file_rounds()
+            assert len(await db.unfiled_rounds()) == left
+
+
 async def test_an_admin_never_checkpoints_beside_a_server(tmp_path):
     async with open_sqlite(path := tmp_path / "a.db", time.time, print):
         before = path.read_bytes()
@@ -69,7 +93,7 @@ async def test_an_old_sqlite_is_refused_at_the_start(tmp_path, monkeypatch):
 @sqlite_only
 async def test_no_statement_of_a_fight_or_a_page_scans_a_table_that_grows(lobby):
     db, statements = lobby.server.store._db, []
-    for connection in (db._writing._db, *(each._fetch.args[0].db for each in (db, db.bulk))):
+    for connection in (db._writing._db, db._fetch.args[0], db.bulk._fetch.args[0].db):
         connection.set_trace_callback(statements.append)
 
     async def fight_and_look():

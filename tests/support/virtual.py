@@ -251,6 +251,10 @@ class VirtualLobby:
         await asyncio.sleep(self.latency())
         return result
 
+    async def _fetch_slowly(self, db, _patiently, sql, parameters):
+        """As over a network, so that the tests meet whatever can happen during a read."""
+        return await self.on_disk(lambda: db.execute(sql, parameters).fetchall())
+
     async def start(self, **settings):
         self.powered_off = False
         if not (self.on_postgres or self.db.exists()):
@@ -259,6 +263,7 @@ class VirtualLobby:
         links = Links("127.0.0.1", 8765, settings.public_url, False, list)
         with (
             patch("aiosqlite.connect", lambda path, **_: InlineReader(self, path)),
+            patch.object(database, "_fetch_at_once", self._fetch_slowly),
             patch("throwdown.server.community.Languages", _languages),
             patch.object(routes, "read_page", _read_page),
             patch.object(database, "WritingConnection", partial(InlineWriter, self)),

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import aiosqlite
 
-from ..database import Database
+from ..database import Database, Fetch
 from ..rows import Row
 from ..statements import ROWS, Statement
 from .file import check_sqlite, claim, explained, migrate, read_migrations
@@ -20,21 +20,27 @@ _ADD_ROUND = f"INSERT INTO new_rounds {ROWS}"
 _FILE_ROUNDS = """
     INSERT OR IGNORE INTO rounds SELECT number, round, move0, move1, salt0, salt1
     FROM new_rounds CROSS JOIN fights ON id = fight_id {which} ORDER BY number, round"""
+# Filing writes a page for each live fight, however few its new rounds, and reveals wait for that.
+# So while rounds pour in it is put off, until the journal is long or many results have searched it.
+_ROUNDS_POURING_IN = 200
+_LONG_JOURNAL = 5000
+_MANY_SEARCHES = 10
 
 
 class SqliteDatabase(Database):
     def __init__(
         self,
         writing: WritingConnection,
-        reading: Sequence[aiosqlite.Connection],
+        short: Fetch,
+        bulk: Fetch,
         now: Callable[[], float],
         on_commit: Callable[[float], None],
     ) -> None:
-        short, bulk = (partial(_fetch, connection) for connection in reading)
         super().__init__(writing.transact, short, bulk, sqlite3.OperationalError, now, on_commit)
         self._writing = writing
         self._data_version: int | None = None
-        self._may_have_new_rounds = True
+        self._unfiled = 1  # the last run may have left some
+        self._just_added = self._searches = 0
 
     async def changed_elsewhere(self) -> bool:
         version = await self._writing.data_version()
@@ -47,17 +53,21 @@ class SqliteDatabase(Database):
         return changed
 
     def add_round(self, row: Sequence[object]) -> Future[None]:
-        self._may_have_new_rounds = True
+        self._just_added += 1
         return self.write((_ADD_ROUND, row))
 
     def file_rounds(self) -> Future[None]:
         """With nothing to file it is an empty transaction, which leaves the disk alone."""
-        if not self._may_have_new_rounds:
+        is_pouring = self._just_added >= _ROUNDS_POURING_IN
+        self._unfiled, self._just_added = self._unfiled + self._just_added, 0
+        can_wait = self._unfiled < _LONG_JOURNAL and self._searches < _MANY_SEARCHES
+        if not self._unfiled or (is_pouring and can_wait):
             return self.write()
-        self._may_have_new_rounds = False
+        self._unfiled = self._searches = 0
         return self.write((_FILE_ROUNDS.format(which=""), ()), ("DELETE FROM new_rounds", ()))
 
     def file_rounds_of(self, fight: str) -> list[Statement]:
+        self._searches += 1
         which = f"WHERE fight_id IN ({ROWS})"
         statements = (_FILE_ROUNDS.format(which=which), f"DELETE FROM new_rounds {which}")
         return [(sql, (fight,)) for sql in statements]
@@ -66,8 +76,20 @@ class SqliteDatabase(Database):
         return await self.read("SELECT * FROM new_rounds ORDER BY rowid")
 
 
-async def _fetch(db: aiosqlite.Connection, sql: str, parameters: Sequence[object]) -> Sequence[Row]:
+async def _fetch_on_thread(
+    db: aiosqlite.Connection, sql: str, parameters: Sequence[object]
+) -> Sequence[Row]:
     return list(await db.execute_fetchall(sql, parameters))
+
+
+async def _fetch_at_once(
+    db: sqlite3.Connection, patiently: Fetch, sql: str, parameters: Sequence[object]
+) -> Sequence[Row]:
+    """A look-up by key costs the loop less than a trip to a thread. It never waits for a lock."""
+    try:
+        return db.execute(sql, parameters).fetchall()
+    except sqlite3.OperationalError:
+        return await patiently(sql, parameters)
 
 
 @asynccontextmanager
@@ -80,13 +102,12 @@ async def open_sqlite(
         migrate(path)
         with explained(path):
             writing = stack.enter_context(closing(WritingConnection(path)))
-            reading = [
-                await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS))
-                for _ in range(2)
-            ]
-            for connection in reading:
-                await connection.executescript("PRAGMA query_only = ON")
-                connection.row_factory = sqlite3.Row
-        db = SqliteDatabase(writing, reading, now, on_commit)
+            near = stack.enter_context(closing(sqlite3.connect(path, timeout=0)))
+            far = await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS))
+            near.execute("PRAGMA query_only = ON")
+            await far.executescript("PRAGMA query_only = ON")
+            near.row_factory = far.row_factory = sqlite3.Row
+        bulk = partial(_fetch_on_thread, far)
+        db = SqliteDatabase(writing, partial(_fetch_at_once, near, bulk), bulk, now, on_commit)
         stack.push_async_callback(db.writer.close)
         yield db

@@ -1,16 +1,12 @@
 """A group of statements as one transaction, run whole on the writing connection's own thread."""
 
-import asyncio
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TypeVar
 
 from ..statements import ROWS, ClashError, OutageError, Statement, batched
-
-Result = TypeVar("Result")
+from .worker import Worker
 
 # A step for each row would wait for the GIL as many times.
 _MAX_ROWS = 100
@@ -52,7 +48,8 @@ class WritingConnection:
             cached_statements=_CACHED_STATEMENTS,
         )
         self._db.executescript(_PRAGMAS)
-        self._thread = ThreadPoolExecutor(1, "writer")
+        self._thread = Worker("writer")
+        self._on_thread = self._thread.run
 
     async def transact(self, writes: Iterable[Sequence[Statement]]) -> None:
         try:
@@ -69,11 +66,8 @@ class WritingConnection:
         return await self._on_thread(lambda: self._db.execute("PRAGMA data_version").fetchone()[0])
 
     def close(self) -> None:
-        self._thread.shutdown()
+        self._thread.close()
         self._db.close()
-
-    async def _on_thread(self, work: Callable[..., Result], *arguments: object) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
 
     def _transact(self, statements: list[Statement]) -> None:
         if len(statements) == 1:
