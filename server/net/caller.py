@@ -1,6 +1,7 @@
 """Who is calling and from where, as far as the headers can be believed."""
 
 from contextlib import suppress
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
@@ -72,6 +73,7 @@ def _first(headers: Headers, name: str) -> str | None:
     return (header(headers, name) or "").split(",")[0].strip() or None
 
 
+@lru_cache(maxsize=256)  # each connection asks three times
 def _parse_address(text: str) -> IPv4Address | IPv6Address:
     text = text.strip()
     # Some proxies add the port.

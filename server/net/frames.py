@@ -1,4 +1,4 @@
-"""Short cuts for the one kind of frame that nearly all traffic is: a whole text message.
+"""Short cuts for the frames that nearly all traffic is: a whole text message, and a pong.
 
 Every other frame goes through websockets, and the tests hold these to what it does.
 """
@@ -7,6 +7,7 @@ from struct import pack
 
 _WHOLE_TEXT = 0x81
 _MASKED = 0x80
+_EMPTY_PONG = bytes([0x8A, _MASKED])
 _MAX_SHORT = 125
 _CLIENT_HEADER = 6
 
@@ -27,6 +28,11 @@ def lone_short_text(data: bytes) -> bytes | None:
         return None
     mask = (data[2:_CLIENT_HEADER] * 32)[:size]
     return (int.from_bytes(data[_CLIENT_HEADER:]) ^ int.from_bytes(mask)).to_bytes(size)
+
+
+def is_lone_pong(data: bytes) -> bool:
+    """Whether `data` is exactly a client's answer to an empty ping."""
+    return len(data) == _CLIENT_HEADER and data.startswith(_EMPTY_PONG)
 
 
 def least_size_of_frame(payload_size: int) -> int:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from contextlib import closing
 from functools import partial
 from http import HTTPStatus
 
@@ -57,6 +56,7 @@ class Gateway:
         self._on_probation: dict[WebSocket, Timer] = {}
         self._on_session_end = dispatcher.on_end
         self._slow_lane = SlowLane()
+        self._handshakes = ServerProtocol()  # `accept` only answers, so one serves all
         self._rules = SocketRules(
             settings.rate_limit,
             settings.ping_interval,
@@ -110,9 +110,7 @@ class Gateway:
     def _upgrade(self, connection: HttpConnection, request: HttpRequest, address: str) -> None:
         if not origin_allowed(request.headers, self._settings):
             raise RefusalError("bad_origin")
-        handshake = ServerProtocol()
-        with closing(handshake.parser):  # it refers back, and would wait for the collector
-            response = handshake.accept(Request(request.path, request.headers, request.method))
+        response = self._handshakes.accept(Request(request.path, request.headers, request.method))
         if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
             raise RefusalError("upgrade_required")
         early_data, transport = connection.hand_over(), connection.transport

@@ -15,7 +15,7 @@ from websockets.protocol import Protocol, Side, State
 from ..clock import ListeningClock, Timer
 from ..sessions.inbox import Inbox
 from ..sessions.limits import Allowance
-from .frames import least_size_of_frame, lone_short_text
+from .frames import is_lone_pong, least_size_of_frame, lone_short_text
 from .outbox import Outbox
 from .slow_lane import SlowLane
 
@@ -95,11 +95,12 @@ class WebSocket(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._silent_for = 0
-        if not (self._protocol or self._unread or self._held_up()) and (
-            message := lone_short_text(data)
-        ):
+        is_clear = not (self._protocol or self._unread or self._held_up())
+        if is_clear and (message := lone_short_text(data)):
             self._is_text = True
             self._deliver(message)
+        elif is_clear and is_lone_pong(data):
+            self._deliver(None)
         elif self._open:
             self._unread += data
             self._unhandled += len(data)

@@ -51,14 +51,14 @@ def _nowhere() -> TextIO:
 async def _serve(
     settings: Settings, server: AbstractAsyncContextManager[Links], output: Spout
 ) -> None:
+    # At the default of 700, each wave of rounds sets off a search for garbage it never makes.
+    gc.set_threshold(20_000)
+    # The database's threads need the GIL at each statement. They should not wait 5 ms for it.
+    sys.setswitchinterval(0.0005)
     async with server as links:
         stop = _on_signal()
         # What is loaded by now stays for good, so collections need not look at it again.
         gc.freeze()
-        # At the default of 700, each wave of rounds sets off a search for garbage it never makes.
-        gc.set_threshold(20_000)
-        # The database's threads need the GIL often and briefly. They should not wait 5 ms for it.
-        sys.setswitchinterval(0.002)
         output.offer(banner(settings, links))
         await stop.wait()
 

@@ -3,10 +3,13 @@
 import contextlib
 import queue
 import threading
+import time
 from typing import TextIO
 
 MAX_WAITING = 10_000
 _PATIENCE_SECONDS = 0.5
+# Waking for each line of a busy server would cost more than making it.
+_REST_SECONDS = 0.05
 
 
 class Spout:
@@ -38,5 +41,6 @@ class Spout:
                 self._file.write(text)
                 if self._waiting.empty():
                     self._file.flush()
+                    time.sleep(_REST_SECONDS)
         with contextlib.suppress(OSError):
             self._file.close()

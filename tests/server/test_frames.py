@@ -7,7 +7,12 @@ from websockets.frames import DATA_OPCODES, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
 
 from support.virtual import settle
-from throwdown.server.net.frames import least_size_of_frame, lone_short_text, text_frame
+from throwdown.server.net.frames import (
+    is_lone_pong,
+    least_size_of_frame,
+    lone_short_text,
+    text_frame,
+)
 from throwdown.server.net.websocket import MAX_MESSAGE_BYTES
 from throwdown.server.sessions.inbox import Inbox
 
@@ -34,6 +39,13 @@ def test_only_one_whole_short_text_frame_takes_the_short_cut(size):
     assert {lone_short_text(data) for data in [*others, from_client(payload, Opcode.BINARY)]} == {
         None
     }
+
+
+def test_only_one_whole_empty_pong_takes_the_short_cut():
+    pong = from_client(b"", Opcode.PONG)
+    assert is_lone_pong(pong)
+    others = [pong[:-1], pong * 2, from_client(b"x", Opcode.PONG), from_client(b"", Opcode.PING)]
+    assert not any(map(is_lone_pong, [*others, Frame(Opcode.PONG, b"four").serialize(mask=False)]))
 
 
 async def test_bytes_in_the_middle_of_a_frame_are_never_taken_for_one(lobby):
@@ -65,7 +77,8 @@ def random_frames(dice):
                 yield from_client(dice.choice([b"", b"ping"]), dice.choice([Opcode.PING, opcode]))
                 yield from_client(payload[1:], Opcode.CONT)
             case 1:
-                yield from_client(b"ping", dice.choice([Opcode.PING, Opcode.PONG, Opcode.CONT]))
+                opcode = dice.choice([Opcode.PING, Opcode.PONG, Opcode.CONT])
+                yield from_client(dice.choice([b"", b"ping"]), opcode)
             case 2:
                 yield dice.choice([text_frame(payload), dice.randbytes(2)])
             case 3:
