@@ -39,7 +39,7 @@ class Bet(NamedTuple):
 
 
 class Champion(Bot):
-    rounds_at_a_stretch = 3
+    rounds_at_a_stretch = 2
     is_costly = True
 
     def __init__(

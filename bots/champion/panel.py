@@ -17,8 +17,8 @@ from .shadows import Shadows
 PREDICTORS = (*FIRST_ORDER, *Shadows.predictors)
 SHADOWS = slice(len(FIRST_ORDER), None)
 
-# The most rounds that it recalls at once.
-_STRETCH = 300
+# The most rounds that it recalls at once. More would hold the event loop for over a millisecond.
+_STRETCH = 150
 
 # How much of a track record is left after a round: memories of 1 to about 500 rounds. The first
 # six score a vote against the opponent's move. The rest score it against the champion's, as an

@@ -21,11 +21,11 @@ def noisy_loop(length, noise, seed):
 
 
 PASTS = {
-    **{f"{count} random": random_rounds(count, count) for count in (1, 2, 5, 30, 299, 300, 301)},
+    **{f"{count} random": random_rounds(count, count) for count in (1, 2, 5, 30, 151, 299, 300)},
     **{f"noisy loop of {length}": noisy_loop(length, 0.1, length) for length in (1, 4, 9)},
     "long loop": random_rounds(40) * 7,
     "ties": rounds("R" * 300),
-    "ties across two stretches": random_rounds(295) + rounds("R" * 10),
+    "ties across two stretches": random_rounds(panel._STRETCH - 5) + rounds("R" * 10),
     "more than echoes keep": random_rounds(990) + random_rounds(990)[:400],
 }
 
@@ -35,7 +35,7 @@ def past(request):
     return PASTS[request.param]
 
 
-@pytest.mark.parametrize("stretch", [7, 300])
+@pytest.mark.parametrize("stretch", [7, panel._STRETCH])
 @pytest.mark.parametrize(
     ("family", "rounding"),
     [(Echoes, 0), (Repeats, 0), (lambda: Crowd(WEIGHTS["crowd"]), 0), (Habits, 0.005)],
