@@ -1,8 +1,10 @@
 """What the server does by itself, each second and each minute."""
 
 import asyncio
+from contextlib import suppress
 from itertools import count
 
+from ..errors import RefusalError
 from ..lobby.attendance import Attendance
 from ..lobby.cool_downs import CoolDowns
 from ..lobby.hands import Hands
@@ -46,7 +48,8 @@ class Chores:
         if store.fault:
             return
         if await store.changed_elsewhere():
-            await self._accounts.reload(self._involved())
+            with suppress(RefusalError):  # an outage, after which the store reports it again
+                await self._accounts.reload(self._involved())
         # Even with nothing to file this takes the lock, so /healthz learns of trouble first.
         await store.fights.file_rounds()
         if tidy:

@@ -21,7 +21,7 @@ from throwdown.server.addresses import PostgresUrl
 from throwdown.server.errors import RefusalError, StartupError, UnreachableError
 from throwdown.server.store.admin import AdminStore
 from throwdown.server.store.players import Name, PlayerRow
-from throwdown.server.store.postgres import schema
+from throwdown.server.store.postgres import link, schema
 from throwdown.server.store.postgres.dialect import literal
 from throwdown.server.store.results import _ADD_BOT_RECORD
 from throwdown.server.store.sqlite.file import migrate
@@ -346,3 +346,30 @@ async def test_a_start_with_no_postgresql_may_be_tried_again(url):
             pass
     async with node(url) as store:
         await store._db.write((f"INSERT INTO parties {ROWS}", ("P", "ann", False, 0)))
+
+
+async def test_a_process_frozen_in_a_transaction_does_not_keep_others_from_joining(url):
+    frozen = await link.connect(url)
+    await frozen.execute(f"BEGIN; {schema.TAKE_TURN}")
+    async with asyncio.timeout(20), node(url):
+        await until(frozen.is_closed, "PostgreSQL to hang up on it")
+
+
+@postgres.postgres_only
+async def test_a_ban_is_not_lost_to_an_outage_just_as_it_is_noticed(lobby):
+    ann, store = await lobby.join(), lobby.server.store
+    look = store.changed_elsewhere
+
+    async def look_and_lose_the_network():
+        if lobby.cut_off or not await look():
+            return False
+        lobby.cut_off, store.changed_elsewhere = True, look
+        return True
+
+    await asyncio.sleep(2)
+    store.changed_elsewhere = look_and_lose_the_network
+    lobby.sql("UPDATE players SET banned = TRUE")
+    await asyncio.sleep(10)
+    assert (lobby.cut_off, store.is_away, ann.count("signed_out")) == (True, True, 0)
+    lobby.cut_off = False
+    await ann.expect("signed_out", reason="banned")

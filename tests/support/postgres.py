@@ -94,6 +94,8 @@ class PostgresServer:
     def start(self):
         flags = [f"--{name}={value}" for name, value in _SETTINGS.items()]
         command = [self._programs / "postgres", "-D", "data", "-p", str(self.port), *flags]
+        if shutil.which("setpriv"):  # so that a test run that is killed takes it along
+            command = ["setpriv", "--pdeathsig", "QUIT", *command]
         with (self.folder / "log").open("ab") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log, **self._options)
         deadline = time.monotonic() + 60

@@ -101,7 +101,7 @@ def explained(url: PostgresUrl) -> Generator[None]:
 def _of_the_connection(url: PostgresUrl, error: Exception) -> StartupError:
     cause = str(error).partition("\n")[0].rstrip(".") or "it does not answer"
     if isinstance(error, ssl.SSLError) or "SSL" in cause:
-        return StartupError(f"TLS to {url} failed: {cause}. Check sslmode and sslrootcert.")
+        return UnreachableError(f"TLS to {url} failed: {cause}. Check sslmode and sslrootcert.")
     if isinstance(error, OSError) and error.errno:
         cause = os.strerror(error.errno) if error.errno > 0 else error.strerror
     fix = "Check that PostgreSQL is running, and the URL's host, port and files."
