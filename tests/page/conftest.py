@@ -47,7 +47,7 @@ async def lobby(tmp_path, caplog, settings):
 @pytest.fixture
 async def device(node, lobby):
     """Makes tabs that share nothing. A script error in any of them fails the test."""
-    yield lambda **options: Visitor(node, lobby, **options)
+    yield lambda at=lobby, **options: Visitor(node, at, **options)
     assert node.reset() == []
 
 

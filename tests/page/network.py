@@ -17,6 +17,11 @@ class Network:
         self._in_flight = deque()
         self._stalled = False
 
+    @property
+    def socket_id(self):
+        """Of the latest one."""
+        return [*self._sockets][-1]
+
     def stall(self):
         """Nothing gets through, and nothing closes."""
         self._stalled = True

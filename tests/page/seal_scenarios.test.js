@@ -5,9 +5,16 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 const { scenarios } = JSON.parse(readFileSync(new URL("../seal_scenarios.json", import.meta.url)));
-const CHECKS = { first: "sealed_first", kept: "matched", unseen: "unseen", replayed: "unseen" };
+const CHECKS = {
+  first: "sealed_first",
+  kept: "matched",
+  resealed: "matched",
+  unseen: "unseen",
+  replayed: "unseen",
+};
 const TOLD = {
   restarted: "restarted",
+  resealed: "restarted",
   undelivered: "restarted",
   replayed: "restarted",
   overruled: "overruled",
@@ -49,6 +56,7 @@ function actOut(steps, reloads) {
     else if (step.throw) audit().threw(step.throw);
     else {
       connect();
+      for (const fight of state.fights.values()) fight.open = false;
       if (reloads) state.fights.clear();
     }
     for (const news of [audit()?.witness.upset, ...(audit()?.findings.values() ?? [])]) {

@@ -49,8 +49,8 @@ export class Audit {
     return [...this.findings].filter(([, found]) => wanted.includes(found)).map(([round]) => round);
   }
 
-  /** @param {Wire.FightJoined} joined */
-  joined({ history, score, move, seat }) {
+  /** @param {Wire.FightJoined} joined @param {boolean} mayCrossThrow if so, its lack of a move proves nothing */
+  joined({ history, score, move, seat }, mayCrossThrow) {
     this.witness.left();
     this.#withheld = seat === null && history.length === 0;
     if (this.#withheld) return;
@@ -65,7 +65,7 @@ export class Audit {
     const missed = history[this.witness.round - 1];
     if (missed) this.#find(missed.round, this.witness.judge(missed));
     if (this.witness.round !== history.length + 1) this.#turnTo(history.length + 1);
-    this.witness.cameBack(move);
+    if (move || !mayCrossThrow) this.witness.cameBack(move);
     this.#save();
   }
 

@@ -82,28 +82,27 @@ function drop(id) {
   challenges.incoming = challenges.incoming.filter(({ challenge }) => challenge !== id);
 }
 
-/** @type {Handlers} */
+/** A challenge may be told of again, and calls for attention only the first time. @type {Handlers} */
 export const handlers = {
   challenge_opened(opened) {
     const outgoing = { ...opened, deadline: deadlineIn(opened.seconds_left) };
-    if (opened.kind !== "invite") {
-      state.challenges.waiting = outgoing;
+    if (opened.kind !== "invite" && !isKnown(opened.challenge)) {
       announce(opened.to ? say("wait.player", { name: opened.to }) : say("wait.anyone"));
-      return;
     }
-    state.challenges.invite = outgoing;
+    state.challenges[opened.kind === "invite" ? "invite" : "waiting"] = outgoing;
   },
 
   challenged(offer) {
-    drop(offer.challenge);
+    if (isKnown(offer.challenge)) return;
     state.challenges.incoming.push(offer);
     call(say(...offerSentence(offer)) + (offer.casual ? ` · ${say("casual.label")}` : ""));
   },
 
   challenge_held(hold) {
     if (isMe(hold.by)) {
+      const isNew = hold.accepter.id !== state.challenges.friendWaiting?.accepter.id;
       state.challenges.friendWaiting = hold;
-      call(say("call.friend_came", { name: hold.accepter }));
+      if (isNew) call(say("call.friend_came", { name: hold.accepter }));
     } else state.challenges.waitingForFriend = hold;
   },
 

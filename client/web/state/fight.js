@@ -13,9 +13,11 @@ export class Fight {
   /** Whether the present round takes throws. */
   open = false;
   openedAt = 0;
+  /** The latest round to have opened, which may open again. */
+  lastOpened = 0;
   /** When this tab last sent a throw. */
   thrownAt = 0;
-  /** @type {{deadline: number, seconds: number} | null} */
+  /** @type {{deadline: number, seconds: number, doubted?: boolean} | null} */
   clock = null;
   /** @type {Wire.Move[]} Throws made early, for the rounds to come. */
   held = [];
@@ -69,6 +71,11 @@ export class Fight {
     return this.seat !== null && Boolean(this.witness.move ?? this.witness.standing[this.seat]);
   }
 
+  /** The player's own seal is the receipt for their throw. */
+  get awaitsReceipt() {
+    return this.witness.move !== null && !this.witness.standing[this.sides[0]];
+  }
+
   get awaitsThrow() {
     return this.seat !== null && this.open && !this.hasThrown;
   }
@@ -106,15 +113,17 @@ export class Fight {
   /** @param {Wire.FightJoined} joined */
   rejoin(joined) {
     const { history, score, fighters } = joined;
+    // After a drop or a `watch` it is shut, and no throw can be on its way.
+    const mayCrossThrow = this.open && this.awaitsReceipt;
     Object.assign(this, { history: [...history], score, fighters, open: false });
     this.wasLive ||= joined.seat !== null;
-    this.audit.joined(joined);
+    this.audit.joined(joined, mayCrossThrow);
   }
 
   /** @param {Wire.RoundStarted} started */
   start(started) {
     const left = started.seconds_left;
-    Object.assign(this, { open: true, openedAt: performance.now() });
+    Object.assign(this, { open: true, openedAt: performance.now(), lastOpened: started.round });
     const seconds = Math.max(left ?? 0, this.clock?.seconds ?? 0);
     this.clock = left === null ? null : { deadline: deadlineIn(left), seconds };
     this.audit.started(started);

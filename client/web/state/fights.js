@@ -15,11 +15,13 @@ import { call, dismissNotices, notify, report } from "./notices.js";
 import { go, isAt } from "./route.js";
 import { loadHands } from "./solo.js";
 import { isMe, liveFight, shownFight, shownFightId, state } from "./state.js";
+import { dropHeldThrows } from "./throwing.js";
 
 /** @import {Handlers, Refusals} from "./asking.js" */
 
 const EMOTE_SECONDS = 3;
 const RESULT_SECONDS = 3;
+const OVERDUE_MS = 1500;
 
 /** @param {string} fight */
 function watch(fight) {
@@ -33,6 +35,15 @@ export function refreshFight() {
   if (!state.online || !fight) return;
   // A throw that crossed the answer would look lost.
   fight.open = false;
+  watch(fight.id);
+}
+
+/** A round that outlasts its countdown has had its clock stand still, so ask what is left of it. */
+export function followClock() {
+  const fight = liveFight() ?? shownFight();
+  if (!fight?.open || !fight.clock || fight.clock.doubted) return;
+  if (isAhead(fight.clock.deadline + OVERDUE_MS)) return;
+  fight.clock.doubted = true;
   watch(fight.id);
 }
 
@@ -98,6 +109,16 @@ function askWhoseThrowCounted(fight, round) {
   });
 }
 
+/** A fight may be shown again at any time, with or without the player's throw. @param {Fight} fight @param {import("../wire/protocol.js").FightJoined} joined */
+function rejoin(fight, joined) {
+  const { round, hasThrown } = fight;
+  fight.rejoin(joined);
+  if (!hasThrown || joined.move || fight.round !== round) return;
+  // Either the throw is lost, or it crossed this message and its receipt is yet to come.
+  if (fight.awaitsReceipt) whenAnswered(() => fight.awaitsReceipt && refreshFight());
+  else dropHeldThrows(fight);
+}
+
 /** @param {string} id */
 export const resultLink = (id) => ({ label: say("fight.see_result"), href: `#/fight/${id}` });
 
@@ -130,12 +151,12 @@ export const handlers = {
     const id = joined.fight;
     const wasRequested = state.followed.watches.delete(id);
     const known = state.fights.get(id);
-    if (known) return known.rejoin(joined);
+    if (known) return rejoin(known, joined);
     // Whoever left a hand is not in its fight, and only watches.
     const seat = joined.fighters.findIndex((each, at) => isMe(each) && !(joined.hand && at === 0));
     const fight = new Fight(joined, seat < 0 ? null : seat);
     state.fights.set(id, fight);
-    if (wasRequested || seat < 0 || id === state.live) return;
+    if (wasRequested || seat < 0 || id === state.live || id === state.lastFought) return;
     setLive(id);
     stopWaiting(joined.challenge);
     summon(fight);
@@ -150,8 +171,9 @@ export const handlers = {
   }),
 
   round_started: inFight((fight, started) => {
+    const isNew = started.round !== fight.lastOpened;
     fight.start(started);
-    if (fight.isOnLastChance) call(lastChance(fight));
+    if (isNew && fight.isOnLastChance) call(lastChance(fight));
   }),
 
   sealed: inFight((fight, sealed) => {
@@ -190,6 +212,7 @@ export const handlers = {
     tellResult(fight, ending, wasOwn);
     if (!wasOwn) return;
     setLive(null);
+    state.lastFought = fight.id;
     for (const path of ["daily", "ladder", "tells"]) refreshAnswers(path);
     countFight(ending.ratings !== null);
     if (fight === shownFight() && !ending.stopped) state.lingerUntil = deadlineIn(RESULT_SECONDS);

@@ -5,7 +5,7 @@ import { connect, listenWith, wake, whenAnswered } from "../wire/connection.js";
 import { followAccount, hello, helloRefused, lostToAnotherTab } from "./account.js";
 import { refreshAnswers } from "./answers.js";
 import { followSignInLink } from "./carry.js";
-import { followFight, followSummons, refreshFight } from "./fights.js";
+import { followClock, followFight, followSummons, refreshFight } from "./fights.js";
 import { followLobby, followPresence } from "./lobby.js";
 import { followParties } from "./partying.js";
 import { askForPreferences, followPreferences } from "./peace.js";
@@ -30,6 +30,7 @@ export function follow() {
   followReplay();
   if (!state.online) return;
   followFight();
+  followClock();
   if (state.bigScreen) return;
   followPresence();
   followPreferences();

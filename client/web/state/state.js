@@ -109,6 +109,8 @@ export const state = {
   fights: /** @type {Map<string, Fight>} */ (new Map()),
   /** The id of the player's own fight, while it lasts. */
   live: /** @type {string | null} */ (null),
+  /** The one that ended last. Its end may be shown again, which is not the start of a fight. */
+  lastFought: /** @type {string | null} */ (null),
   /** The player's fight, if they have yet to be taken to it. */
   summons: /** @type {string | null} */ (null),
   /** Until when a result keeps the screen from the next fight. */

@@ -16,9 +16,9 @@ import { liveFight, shownFight, state } from "./state.js";
 const DOUBLE_TAP_MS = 350;
 const SEAL_WAIT_MS = 500;
 
-/** The player's own seal is the receipt for their throw. @param {Fight} fight */
-export const isReceiptLate = ({ witness, sides, thrownAt }) =>
-  !witness.standing[sides[0]] && !isAhead(thrownAt + SEAL_WAIT_MS);
+/** @param {Fight} fight */
+export const isReceiptLate = (fight) =>
+  fight.awaitsReceipt && !isAhead(fight.thrownAt + SEAL_WAIT_MS);
 
 /** Whether a tap now would be the echo of the last. @param {Move} move */
 export const isResting = (move) =>
@@ -92,7 +92,7 @@ export function followHeldThrows() {
   throwNow(fight, /** @type {Move} */ (fight.held.shift()));
 }
 
-/** The fight may have moved on by the time that the connection is back. @param {Fight} fight */
+/** For when it is no longer sure which round they would land in. @param {Fight} fight */
 export function dropHeldThrows(fight) {
   if (fight.held.length) report(say("held.dropped", { count: fight.held.length }));
   takeBack(fight);

@@ -1,6 +1,6 @@
 // What this page saw of one round before its reveal, and whether the reveal agrees with it.
-// An alarm must have no honest explanation. There are two: a restart, which drops the connection
-// and changes every seal, and a throw from another of the player's tabs.
+// An alarm must have no honest explanation. There are two: a restart, after which the fight is
+// shown again and every seal is new, and a throw from another of the player's tabs.
 
 import { sha256 } from "./sha256.js";
 
@@ -11,11 +11,12 @@ import { sha256 } from "./sha256.js";
 /**
  * - `first`: the seals match, and the opponent's was here before the player first threw.
  * - `kept`: the seals match.
+ * - `resealed`: they match, but they were changed while the player's throw stood.
  * - `unseen`: a seal never reached this page, so nothing can be said.
  * - `replayed`: the round was thrown again while this page was away.
  * - `overruled`: the player's move is not the one thrown here, but another tab may have been first.
  * - `broken`: the reveal contradicts what the page was told, or what it threw.
- * @typedef {"first" | "kept" | "unseen" | "replayed" | "overruled" | "broken"} Finding
+ * @typedef {"first" | "kept" | "resealed" | "unseen" | "replayed" | "overruled" | "broken"} Finding
  */
 
 export class Witness {
@@ -35,7 +36,7 @@ export class Witness {
   exposed = false;
   /** @type {string | null} The opponent's seal at the moment of that first throw. */
   sealBeforeThrow = null;
-  /** @type {"restarted" | "undelivered" | "overruled" | null} */
+  /** @type {"restarted" | "resealed" | "undelivered" | "overruled" | null} */
   upset = null;
   swapped = false;
 
@@ -116,7 +117,9 @@ export class Witness {
     const revealed = shown.filter(Boolean);
     if (own && this.thrown && revealed.includes(this.sealBeforeThrow)) return "first";
     const seen = this.stays.flat();
-    if (revealed.length && revealed.every((seal) => seen.includes(seal))) return "kept";
+    if (revealed.length && revealed.every((seal) => seen.includes(seal))) {
+      return this.upset === "resealed" ? "resealed" : "kept";
+    }
     return this.stays.slice(this.sinceRestart).some(differs) ? "replayed" : "unseen";
   }
 
@@ -130,6 +133,7 @@ export class Witness {
   }
 
   #noteRestart() {
-    Object.assign(this, { upset: "restarted", sinceRestart: this.stays.length - 1 });
+    this.upset = this.confirmed ? "resealed" : "restarted";
+    this.sinceRestart = this.stays.length - 1;
   }
 }

@@ -16,6 +16,7 @@ const LOOKS = {
   kept: ["good", "shield"],
   broken: ["problem", "warning"],
   overruled: ["caution", "warning"],
+  resealed: ["caution", "warning"],
   replayed: ["caution", "warning"],
 };
 
@@ -36,7 +37,7 @@ export function alarm(fight) {
 export function sealLine(fight) {
   const { upset } = fight.witness;
   if (upset && !fight.ending) {
-    return h("p.seal.caution", { role: "alert" }, icon("warning"), say(`upset.${upset}`));
+    return h("p.seal.caution", { role: "alert" }, icon("warning"), say(`seal.${upset}`));
   }
   if (fight.isOnLastChance) return h("p.seal.caution", icon("warning"), lastChance(fight));
   const round = roundOnShow(fight);
@@ -52,7 +53,7 @@ export function sealLine(fight) {
 
 /** @param {Fight} fight */
 export function fairPlayPanel(fight) {
-  const matched = fight.audit.roundsFound("first", "kept").length;
+  const matched = fight.audit.roundsFound("first", "kept", "resealed").length;
   const first = fight.audit.roundsFound("first").length;
   const replayed = fight.audit.roundsFound("replayed");
   const tally = { matched, first, count: fight.history.length };

@@ -102,8 +102,11 @@ const HANDLERS = {
     party.stand(own);
     if (own.status === before?.status && own.stage === before.stage) return;
     if (before && own.status === "withdrawn" && before.status !== "withdrawn") showHeadline(party);
-    if (own.status === "next" && own.opponent) call(say(...whatIsNext(party)));
-    else if (!["fighting", "over"].includes(own.status)) announce(say(...whatIsNext(party)));
+    const bout = `${own.contest} ${own.stage}`;
+    if (own.status === "next" && own.opponent && bout !== party.calledTo) {
+      party.calledTo = bout;
+      call(say(...whatIsNext(party)));
+    } else if (!["fighting", "over"].includes(own.status)) announce(say(...whatIsNext(party)));
   }),
 
   showdown_round: inParty((party, { round, seconds_left: seconds }) => {

@@ -37,6 +37,8 @@ export class Party {
   cheers = [];
   /** The turn for which the player was last brought here. */
   summonedFor = "";
+  /** The fight that they were last called to, whose countdown may start again. */
+  calledTo = "";
 
   /** @param {string} code @param {string} link */
   constructor(code, link) {
