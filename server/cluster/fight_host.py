@@ -3,7 +3,6 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -53,9 +52,6 @@ class FightHost:
         """False if the fight is not here: it has ended, or has yet to come."""
         if arrival.fight not in self._runner:
             return False
-        if arrival.thrown:
-            with suppress(RefusalError):
-                self._runner.throw(arrival.fight, arrival.player, *arrival.thrown)
         self._runner.greet(arrival.fight, arrival.player, viewer)
         return True
 

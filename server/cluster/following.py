@@ -42,14 +42,12 @@ class Followers:
 
     def follow(self, visitor: Visitor, note: notes.Follow) -> Pending:
         fight, session, before = note.fight, visitor.session, visitor.following.get(note.fight)
-        has_moved = before is None or before.node != note.node
-        if not (has_moved or note.again):
+        if before and before.node == note.node and not note.again:
             return None
         following = visitor.following[fight] = Following(note.node, note.against_bot)
         self._by_fight.setdefault(fight, {})[visitor] = None
-        last = visitor.last_thrown
-        thrown = last[1] if has_moved and last and last[0] == fight else None
-        arrival = notes.Arrive(fight, visitor.number, note.player, session.address, thrown)
+        visitor.stranded -= {fight}
+        arrival = notes.Arrive(fight, visitor.number, note.player, session.address)
         if note.node == self._post.own and self._host.arrive(arrival, session):
             return None
         return self._arrive(visitor, arrival, following)
@@ -69,11 +67,7 @@ class Followers:
 
     def act(self, visitor: Visitor, fight: str, thrown: notes.Thrown | None) -> Following | None:
         """A throw or a resignation. None if where the fight runs is not known here."""
-        player, last = visitor.session.player, visitor.last_thrown
-        # Only a round's first throw counts.
-        if thrown and not (last and last[0] == fight and last[1].round == thrown.round):
-            visitor.last_thrown = fight, thrown
-        following = visitor.following.get(fight)
+        player, following = visitor.session.player, visitor.following.get(fight)
         if following is None or following.node is None:
             return None
         if following.node == self._post.own:
@@ -139,6 +133,7 @@ class Followers:
             for visitor in visitors:
                 if (following := visitor.following[fight]).node == node:
                     following.node = None
+                    visitor.stranded |= {fight}
                     if following.over:
                         following.over.set()
 

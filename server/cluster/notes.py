@@ -228,13 +228,12 @@ class Thrown(NamedTuple):
 
 
 class Arrive(Note):
-    """A question. `thrown` is the player's last throw, in case its node died with it."""
+    """A question."""
 
     fight: str
     session: int
     player: str
     address: str
-    thrown: Thrown | None
 
 
 class Arrived(Note):

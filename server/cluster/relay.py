@@ -70,6 +70,8 @@ class Relay(Dispatching):
 
     def _act(self, visitor: Visitor, request: Throw | Resign) -> None:
         thrown = notes.Thrown(request.round, request.move) if isinstance(request, Throw) else None
+        if thrown and request.fight in visitor.stranded:
+            return  # The round will restart with new seals, and this was made against the old.
         if (following := self._followers.act(visitor, request.fight, thrown)) is None:
             visitor.acted_on = self._roster.leader
             self._ask(visitor, request, awaited=False)

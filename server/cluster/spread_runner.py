@@ -96,7 +96,7 @@ class SpreadRunner(Runner):
             session.far.tell(notes.Unfollow(session.far.number, fight))
 
     def throw(self, fight: str, player: str, number: int, move: Move) -> None:
-        """Only while the thrower's node doesn't know where the fight is. It throws again then."""
+        """Only while the thrower's node doesn't know where the fight is."""
         placement = self._fights.get(fight)
         seat_in(placement and placement.start.pairing, player)
         if placement and placement.node:

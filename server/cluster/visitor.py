@@ -23,7 +23,7 @@ class Visitor:
     session: Session
     following: dict[str, Following] = field(default_factory=dict[str, Following])
     last_ended: str | None = None  # a fight whose end the leader may not have heard of yet
-    last_thrown: tuple[str, notes.Thrown] | None = None
+    stranded: frozenset[str] = frozenset()  # fights that it has not followed since their node went
     acted_on: int | None = None  # a node that may yet refuse a throw
     unanswered: notes.Ask | None = None
     done: asyncio.Future[notes.Done] | None = None
