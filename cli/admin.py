@@ -105,6 +105,7 @@ def backup(
     """Copy the whole database, as it is at one moment, to one SQLite file."""
     from ..server.store.copying import save_backup, stream_backup
 
+    _require_file(file)
     with _database(db) as database:
         if file != "-":
             save_backup(database, Path(file))
@@ -128,6 +129,7 @@ def restore(
     from ..server.store.copying import restore_backup
     from ..server.store.sqlite.backups import check_whole
 
+    _require_file(file)
     name = "Standard input" if file == "-" else file
     with _database(db) as database:
         check_whole(Path(file))
@@ -188,6 +190,13 @@ def export(
     with _store(db) as store:
         lines = (csv_lines if format_ == "csv" else json_lines)(store.results())
         _write(line.encode() for line in lines)
+
+
+def _require_file(file: str) -> None:
+    from ..server.addresses import is_meant_as_url
+
+    if is_meant_as_url(file):
+        fail("FILE can't be a URL. Name the database with --db, or use `throwdown admin copy`.")
 
 
 @contextmanager

@@ -8,7 +8,10 @@ from urllib.parse import SplitResult, urlsplit
 
 from .errors import StartupError
 
-_MEANT_AS_URL = re.compile(r"\s*(postgres(ql)?:|[a-z][\w+:]+://)|.*\bpassword=", re.IGNORECASE)
+# Also one in quotes, or with no scheme. As a file, it would be made, and its password shown.
+_MEANT_AS_URL = re.compile(
+    r"""\w\w://|\bpassword=|^[\s"']*postgres(ql)?:|^[^/\\:]+:[^/\\]*@[^/\\]*/""", re.IGNORECASE
+)
 _HOST = r"(\[[\w:.%]+\]|[\w.%-]*)(:(\d{1,5}))?"
 
 
@@ -24,13 +27,18 @@ class PostgresUrl:
         return f"{url.scheme}://{login.partition(':')[0]}{at}{hosts}{url.path}"
 
 
+def is_meant_as_url(text: str) -> bool:
+    return _MEANT_AS_URL.search(text) is not None
+
+
 def parse_database(value: str | Path | PostgresUrl) -> Path | PostgresUrl:
     """Raises ValueError."""
     if isinstance(value, PostgresUrl):
         return value
-    if isinstance(value, str) and _MEANT_AS_URL.match(value):
+    if isinstance(value, str) and is_meant_as_url(value):
         form = "a file, or postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
-        _check_url(value, ("postgresql://", "postgres://"), form)
+        if "=" in _check_url(value, ("postgresql://", "postgres://"), form).path:
+            raise ValueError("Put a ? before its options")
         return PostgresUrl(value)
     return expand_home(Path(value))
 

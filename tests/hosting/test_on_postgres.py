@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 from hosting.crowd import Crowd
@@ -13,6 +14,7 @@ from support.players import invite, leave_hand, play_hand, play_round, start_fig
 from support.postgres import PASSWORD
 from support.process import free_port
 from support.virtual import VirtualLobby, run_on_virtual_time
+from throwdown.server.addresses import parse_database
 from throwdown.server.errors import StartupError
 from throwdown.server.store.copying import copy_lobby
 from throwdown.server.store.sqlite.admin import lobby_tables
@@ -91,6 +93,9 @@ def test_a_stop_does_not_wait_for_postgresql(server):
         ("postgresql://me:a@{pw}@127.0.0.1/db", "percent-encode"),
         ("postgresql:/me:{pw}@127.0.0.1/db", "Give a file, or postgresql://"),
         ("mysql://me:{pw}@127.0.0.1/db", "Give a file, or postgresql://"),
+        ('"postgresql://me:{pw}@127.0.0.1/db"', "Give a file, or postgresql://"),
+        ("me:{pw}@127.0.0.1/db", "Give a file, or postgresql://"),
+        ("postgresql://postgres@{at}/postgres&password={pw}", "Put a ? before"),
         ("host=127.0.0.1 password={pw}", "Give a file, or postgresql://"),
         ("postgres://me@127.0.0.1:{closed}/db?password={pw}", "Connection refused. Check that"),
         ("postgresql://postgres@{at}/postgres?{pw}", "options are malformed"),
@@ -106,6 +111,16 @@ def test_a_stop_does_not_wait_for_postgresql(server):
 def test_a_url_that_will_not_do_is_one_line_with_no_password(db, line):
     at = f"127.0.0.1:{postgres.server().port}"
     assert line in refused_start(db.format(pw=PASSWORD, at=at, closed=free_port()))
+
+
+@pytest.mark.parametrize("db", ["me@work/lobby.db", "10:30.db", "C://me@work/a.db", "/a:b@c/d.db"])
+def test_a_file_with_an_odd_name_is_not_taken_for_a_url(db):
+    assert parse_database(db) == Path(db)
+
+
+@pytest.mark.parametrize("command", ["backup", "restore"])
+def test_a_url_is_not_taken_for_a_backups_name(url, command):
+    assert "FILE can't be a URL" in refused("admin", command, url.with_password, "--db", url)
 
 
 def test_a_database_that_will_not_do_is_one_line_and_is_left_alone():
