@@ -268,8 +268,10 @@ BEGIN
     RETURN NULL;
 END $$;
 
+-- On a connection that a pooler has reset, the setting is empty rather than null.
 CREATE TRIGGER edited AFTER UPDATE OR DELETE ON players
-WHEN (current_setting('throwdown.serving', true) IS NULL) EXECUTE FUNCTION count_edit();
+WHEN (current_setting('throwdown.serving', true) IS DISTINCT FROM 'on')
+EXECUTE FUNCTION count_edit();
 
 -- A server may write for as long as it has a row here.
 CREATE TABLE nodes (

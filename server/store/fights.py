@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
 from ...game.events import Revealed
 from ...game.history import EXCHANGES
@@ -25,6 +24,7 @@ from .rows import (
     fighter_in,
     format_columns,
     gathered,
+    id_list,
     occasion_in,
 )
 from .statements import ROWS
@@ -37,6 +37,9 @@ _ADD_FIGHT = f"""
         id, player0, player1, bot, first_to, rounds, listed, remembered, challenge, contest, clock,
         hand, daily, rung, casual, started_at
     ) {ROWS}"""
+_ROUNDS = """
+    SELECT id, round, move0, move1, salt0, salt1 FROM fights CROSS JOIN rounds ON fight = number
+    WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id, round"""
 # One row of JSON, since the reading thread waits for the GIL at every row. Each entry has the
 # player's own move first. The bound on fights keeps the search short among pruned ones.
 _RECENT_ROUNDS = f"""
@@ -130,12 +133,13 @@ class FightStore:
         return self._db.file_rounds()
 
     async def live(self) -> list[tuple[Pairing, list[Round]]]:
-        """For start-up. It only reads, so that a server can start on a full disk."""
-        unfiled = defaultdict[str, list[Round]](list)
-        for fight, *columns in await self._db.unfiled_rounds():
-            unfiled[fight].append(_round(fight, *columns))
+        """To resume them. It only reads, so that a server can start on a full disk."""
         rows = await self._db.read("SELECT * FROM fights WHERE reason IS NULL ORDER BY number")
-        return [(_pairing(row), await self._rounds(row) + unfiled[row["id"]]) for row in rows]
+        filed = await self._db.bulk.read(_ROUNDS, id_list(row["id"] for row in rows))
+        rounds = defaultdict[str, list[Round]](list)
+        for each in (*filed, *await self._db.unfiled_rounds()):
+            rounds[each[0]].append(_round(each))
+        return [(_pairing(row), rounds[row["id"]]) for row in rows]
 
     async def pairing(self, fight: str) -> Pairing | None:
         row = await self._db.read_one("SELECT * FROM fights WHERE id = ?", fight)
@@ -153,12 +157,13 @@ class FightStore:
         row = await self._db.read_one(sql, fight)
         if row is None or row["reason"] is None:
             return None
+        rounds = [] if row["pruned"] else await self._db.bulk.read(_ROUNDS, id_list([fight]))
         return Transcript(
             fight,
             (fighter_in(row, 0), fighter_in(row, 1)),
             format_of(row["first_to"], row["rounds"]),
             (row["score0"], row["score1"]),
-            [] if row["pruned"] else await self._rounds(row),
+            [*map(_round, rounds)],
             row["winner"],
             row["reason"],
             bool(row["stopped"]),
@@ -187,10 +192,6 @@ class FightStore:
         ((rounds,),) = await read(_RECENT_ROUNDS.format(only=only), player, most)
         return gathered(rounds)
 
-    async def _rounds(self, fight: Row) -> list[Round]:
-        sql = "SELECT round, move0, move1, salt0, salt1 FROM rounds WHERE fight = ? ORDER BY round"
-        return [_round(fight["id"], *row) for row in await self._db.bulk.read(sql, fight["number"])]
-
 
 def _pairing(row: Row) -> Pairing:
     return Pairing(
@@ -207,7 +208,7 @@ def _pairing(row: Row) -> Pairing:
     )
 
 
-def _round(fight: str, *columns: Any) -> Round:
-    number, move0, move1, salt0, salt1 = columns
+def _round(row: Row) -> Round:
+    fight, number, move0, move1, salt0, salt1 = row
     salts = (salt0 and salt0.hex(), salt1 and salt1.hex())
     return Round.of(fight, number, (MOVES[move0], MOVES[move1]), salts)

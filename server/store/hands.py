@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...game.rules import Move
 from .database import Database
-from .rows import LETTERS, MOVES
+from .rows import THROWS
 from .statements import ROWS, Statement
 
 _WAITING = """
@@ -38,7 +38,7 @@ class HandStore:
         self._db = db
 
     def add(self, hand: HandRow, moves: Sequence[Move]) -> Future[None]:
-        letters = "".join(LETTERS[move] or "" for move in moves)
+        letters = "".join(move[0] for move in moves)
         row = (hand.code, hand.player, hand.recipient, letters, hand.created_at)
         return self._db.write((f"INSERT INTO hands {ROWS}", row))
 
@@ -57,7 +57,7 @@ class HandStore:
     async def moves(self, code: str) -> list[Move]:
         """None at all if its owner's account is gone."""
         rows = await self._db.read_patiently("SELECT moves FROM hands WHERE code = ?", code)
-        return [move for row in rows for letter in row["moves"] if (move := MOVES[letter])]
+        return [THROWS[letter] for (letters,) in rows for letter in letters]
 
 
 def _drop(code: str) -> Statement:

@@ -114,10 +114,10 @@ class PlayerStore:
         return self._db.write((sql, (mute_emotes, refuse_strangers, player)))
 
     def forget(self, player: str) -> Future[None]:
-        """Their finished fights, and the one that they are in."""
-        finished = "UPDATE results SET remembered = FALSE WHERE player = ? AND remembered"
+        """The fight that they are in comes first, since another node may be ending it."""
         live = "UPDATE fights SET remembered = FALSE WHERE reason IS NULL AND player0 = ?"
-        return self._db.write((finished, (player,)), (live, (player,)))
+        finished = "UPDATE results SET remembered = FALSE WHERE player = ? AND remembered"
+        return self._db.write((live, (player,)), (finished, (player,)))
 
     def delete(self, player: str) -> Future[None]:
         return self._db.write(("DELETE FROM players WHERE id = ?", (player,)))
@@ -127,7 +127,7 @@ class PlayerStore:
         sql = """DELETE FROM players WHERE id IN (
                      SELECT id FROM players WHERE NOT has_thrown AND NOT banned AND seen_at < ?
                      AND id NOT IN (SELECT value FROM json_each(?)) LIMIT 500)"""
-        return self._db.write((sql, (self._db.now() - GUEST_DAYS * A_DAY, id_list(keep))))
+        return self._db.write((sql, (int(self._db.now()) - GUEST_DAYS * A_DAY, id_list(keep))))
 
     def add_invite(self, code: str, player: str, format_: Format, casual: bool) -> Future[None]:
         row = (code, player, *format_columns(format_), self._db.now(), casual)

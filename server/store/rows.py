@@ -10,8 +10,10 @@ from ...game.transcript import FighterInfo
 
 DELETED = "Deleted player"
 
-LETTERS: dict[Move | None, str | None] = {None: None, **{move: move[0] for move in Move}}
-MOVES = {letter: move for move, letter in LETTERS.items()}
+THROWS = {move[0]: move for move in Move}
+# These two have a miss as well.
+MOVES: dict[str | None, Move | None] = {None: None, **THROWS}
+LETTERS = {move: letter for letter, move in MOVES.items()}
 
 # What `fighter_in` needs from a query on `fights`.
 FIGHT_COLUMNS = "fights.*, p0.name AS name0, p0.bot AS bot0, p1.name AS name1, p1.bot AS bot1"

@@ -7,6 +7,7 @@ import sqlite3
 import time
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from random import Random
+from unittest.mock import AsyncMock
 
 import asyncpg
 import pytest
@@ -25,10 +26,12 @@ from throwdown.server.store.postgres import link, schema
 from throwdown.server.store.postgres.dialect import literal
 from throwdown.server.store.results import _ADD_BOT_RECORD
 from throwdown.server.store.sqlite.file import migrate
-from throwdown.server.store.statements import ROWS, ClashError
+from throwdown.server.store.statements import ROWS, ClashError, OutageError
 from throwdown.server.store.store import open_store
 
 ANN = PlayerRow("ann", Name("Ann", "ann", "ann"), b"hash")
+LIVE_FIGHT = """INSERT INTO fights (id, player0, bot, rounds, listed, remembered, started_at)
+                VALUES ('f', 'ann', 'dice', 3, true, true, 0)"""
 
 
 @pytest.fixture
@@ -109,6 +112,9 @@ def test_the_schema_is_sqlites(url, tmp_path):
             ORDER BY table_name, ordinal_position""",
     )
     assert [(*at, types[t], n, defaults.get(d, d)) for *at, t, n, d in found] == columns
+    collations = f"""SELECT DISTINCT collation_name FROM information_schema.columns
+                     WHERE table_schema = 'public' AND table_name {ours} AND udt_name = 'text'"""
+    assert query(url, collations) == [("C",)]
     rules = f"""SELECT relname, pg_get_constraintdef(c.oid)
                 FROM pg_constraint AS c JOIN pg_class AS t ON t.oid = conrelid
                 WHERE connamespace = 'public'::regnamespace AND relname {ours}"""
@@ -163,9 +169,7 @@ async def test_a_commit_is_one_message_and_may_have_a_key_twice(url):
 
 
 async def test_a_round_that_another_node_stored_is_a_clash(url):
-    fight = """INSERT INTO fights (id, player0, bot, rounds, listed, remembered, started_at)
-               VALUES ('f', 'ann', 'dice', 3, true, false, 0)"""
-    query(url, fight)
+    query(url, LIVE_FIGHT)
     async with node(url) as one, node(url) as two:
         await one._db.add_round(("f", 1, None, None, None, None))
         rounds = [("f", 1), ("unknown", 1), ("f", 2)]
@@ -173,6 +177,41 @@ async def test_a_round_that_another_node_stored_is_a_clash(url):
         ends = await asyncio.gather(*writes, return_exceptions=True)
     assert [*map(type, ends)] == [ClashError, ClashError, type(None)]
     assert query(url, "SELECT round, salt0 FROM rounds ORDER BY 1") == [(1, None), (2, b"\0")]
+
+
+async def test_a_round_of_a_fight_that_another_node_ended_is_a_clash(url):
+    query(url, LIVE_FIGHT)
+    query(url, "UPDATE fights SET reason = 'abandoned'")
+    async with node(url) as store:
+        with pytest.raises(ClashError):
+            await store._db.add_round(("f", 1, "r", "p", b"a", b"b"))
+
+
+async def test_a_fight_that_ends_on_another_node_just_then_is_forgotten_too(url):
+    query(url, LIVE_FIGHT)
+    async with node(url) as store, other_program(url) as other:
+        await store.players.add(ANN)
+        await other.execute("""BEGIN; UPDATE fights SET reason = 'finished';
+            INSERT INTO results SELECT 'ann', number, 0, 'won', NULL, remembered FROM fights""")
+        forgetting = store.players.forget("ann")
+        await someone_waits(url)
+        await other.execute("COMMIT")
+        await forgetting
+    assert query(url, "SELECT remembered FROM results") == [(False,)]
+
+
+async def test_live_fights_take_two_reads_however_many_they_are(url):
+    for fight in "fgh":
+        query(url, LIVE_FIGHT.replace("'f'", f"'{fight}'"))
+    async with node(url) as store:
+        for each in (("h", 2), ("f", 1), ("h", 1)):
+            await store._db.add_round((*each, "r", None, b"a", None))
+        db = store._db
+        db._fetch, db.bulk._fetch = spies = [AsyncMock(wraps=r._fetch) for r in (db, db.bulk)]
+        live = await store.fights.live()
+    found = [(pairing.fight, [each.round for each in rounds]) for pairing, rounds in live]
+    assert found == [("f", [1]), ("g", []), ("h", [1, 2])]
+    assert sum(spy.await_count for spy in spies) == 2
 
 
 async def test_nodes_that_add_to_the_same_rows_never_deadlock(url):
@@ -215,6 +254,16 @@ async def test_a_commit_in_doubt_is_stored_once(url, fate):
             deliver()
             log = postgres.server().folder / "log"
             await until(lambda log=log: "gave up on commit 1" in log.read_text(), "its refusal")
+    assert wins(url) == {"first": 1, "second": 1}
+
+
+async def test_a_commit_in_doubt_vouches_for_no_other(url):
+    """A server that is stopping gives each group one try, and goes on to the next."""
+    async with relayed_node(url) as (store, relay):
+        relay.lose, transact = once("answer"), store._db.writer._transact
+        with pytest.raises(OutageError):
+            await transact([[(_ADD_BOT_RECORD, ("first", 1, 0, 0, 0, 0))]])
+        await win(store, "second")
     assert wins(url) == {"first": 1, "second": 1}
 
 
@@ -268,6 +317,18 @@ async def test_an_evicted_node_stores_nothing_and_its_writes_never_end(url):
         await two.lease.lost.wait()
         writes += [win(two, "dice"), two.fights.file_rounds()]
     assert (wins(url), [write.done() for write in writes]) == ({}, [False] * 3)
+
+
+async def test_a_lease_does_not_carry_over_to_a_database_that_was_made_anew():
+    url = postgres.server().blank_database()
+    async with node(url) as store, other_program(url) as other:
+        async with other.transaction():
+            await other.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+            await schema.migrate(other, url)
+            newcomer = "INSERT INTO nodes (shared) VALUES (true) RETURNING epoch"
+            assert await other.fetchval(newcomer) == store.lease.epoch
+        await until(store.lease.lost.is_set, "the lease to be lost")
+    assert query(url, "SELECT count(*) FROM nodes") == [(1,)]
 
 
 async def test_an_eviction_waits_for_a_commit_and_a_beat_does_not(url):
@@ -324,6 +385,14 @@ async def test_the_admins_changes_are_noticed_and_other_nodes_are_not(url):
         assert [await one.changed_elsewhere() for _ in range(2)] == [True, False]
 
 
+async def test_an_edit_counts_on_a_connection_that_a_pooler_took_back_from_a_server(url):
+    ((before,),) = query(url, "SELECT edits FROM installation")
+    async with other_program(url) as pooled:
+        for statement in ("SET throwdown.serving = on", "DISCARD ALL", "DELETE FROM players"):
+            await pooled.execute(statement)
+    assert query(url, "SELECT edits FROM installation") == [(before + 1,)]
+
+
 async def test_nodes_that_start_together_migrate_once(monkeypatch):
     url = postgres.server().blank_database()
     scripts = schema.read_migrations()
@@ -373,3 +442,20 @@ async def test_a_ban_is_not_lost_to_an_outage_just_as_it_is_noticed(lobby):
     assert (lobby.cut_off, store.is_away, ann.count("signed_out")) == (True, True, 0)
     lobby.cut_off = False
     await ann.expect("signed_out", reason="banned")
+
+
+@postgres.postgres_only
+async def test_a_bot_waits_for_its_memory_through_an_outage(lobby):
+    ann, fights = await lobby.join(), lobby.server.store.fights
+    recall = fights.past_for_bots
+
+    async def lose_the_network_and_recall(*arguments):
+        lobby.cut_off = True
+        return await recall(*arguments)
+
+    fights.past_for_bots = lose_the_network_and_recall
+    await ann.send("challenge", bot="champion")
+    await asyncio.sleep(60)
+    assert (lobby.server.store.is_away, ann.count("round_started")) == (True, 0)
+    lobby.cut_off = False
+    await ann.expect("round_started", round=1)

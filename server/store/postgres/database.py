@@ -24,9 +24,11 @@ _LEASE_LOST = "TD001"
 # A deadlock, and an account that another node deleted under us, which a second try will not see.
 _RACES, _TRIES = ("40P01", "23503"), 3
 
+# A fight that has ended gives no number, so a second owner's round clashes then too.
 _ADD_ROUND = f"""
     WITH new (fight_id, round, move0, move1, salt0, salt1) AS ({ROWS})
-    INSERT INTO rounds SELECT (SELECT number FROM fights WHERE id = fight_id),
+    INSERT INTO rounds SELECT
+        (SELECT CASE WHEN reason IS NULL THEN number END FROM fights WHERE id = fight_id),
         round, move0, move1, salt0::bytea, salt1::bytea FROM new"""
 # It waits for the commit, if that is still running.
 _GIVE_UP = "UPDATE commits SET barred = $2 WHERE epoch = $1 RETURNING stored = $2"
@@ -39,7 +41,7 @@ class Committer:
         self._link = link
         self._lease = lease
         self._number = 0
-        self._in_doubt = False
+        self._in_doubt: str | None = None
 
     async def transact(self, writes: Iterable[Sequence[Statement]]) -> None:
         lost = self._lease.lost
@@ -47,7 +49,8 @@ class Committer:
             if not lost.is_set() and (sql := script(writes)):
                 await self._link.run(partial(self._commit, sql))
         except Exception as error:
-            self._in_doubt &= isinstance(error, OutageError)
+            if not isinstance(error, OutageError):
+                self._in_doubt = None
             if sqlstate(error) == _LEASE_LOST:
                 lost.set()
             if not lost.is_set():
@@ -59,9 +62,10 @@ class Committer:
 
     async def _commit(self, sql: str, db: Postgres) -> None:
         epoch = self._lease.epoch
-        if not (self._in_doubt and await db.fetchval(_GIVE_UP, epoch, self._number)):
+        was_stored = self._in_doubt and await db.fetchval(_GIVE_UP, epoch, self._number)
+        if not (was_stored and self._in_doubt == sql):
             self._number += 1
-            self._in_doubt = True
+            self._in_doubt = sql
             for tries_left in reversed(range(_TRIES)):
                 try:
                     await db.execute(f"SELECT fence({epoch}, {self._number});{sql}")
@@ -69,7 +73,7 @@ class Committer:
                 except asyncpg.PostgresError as error:
                     if not (tries_left and sqlstate(error) in _RACES):
                         raise
-        self._in_doubt = False
+        self._in_doubt = None
 
 
 class PostgresDatabase(Database):

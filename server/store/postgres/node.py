@@ -107,9 +107,12 @@ class NodeLease:
 
     async def _pulse(self) -> None:
         # It asks for the lock each time, since that goes with a connection that breaks.
-        sql = f"SELECT edits, (SELECT {self._lock} FROM nodes WHERE epoch = $1) FROM installation"
+        # A database that was made anew has another cluster, and may have given our epoch away.
+        sql = f"""SELECT edits, (SELECT {self._lock} FROM nodes WHERE epoch = $1 AND cluster = $2)
+                  FROM installation"""
+        ours = self.epoch, self.cluster
         try:
-            ((self.edits, locked),) = await self._own.run(lambda db: db.fetch(sql, self.epoch))
+            ((self.edits, locked),) = await self._own.run(lambda db: db.fetch(sql, *ours))
         except Exception as error:
             cause = str(error) if isinstance(error, OutageError) else "PostgreSQL has no lobby"
             self._note(cause, error.__cause__ or error)
