@@ -14,8 +14,8 @@ _MAX_RESENT = 4 * 1024 * 1024
 class Packet(NamedTuple):
     """Those with a `body` are numbered from 1. One without has the last number that was used.
 
-    `received` is the last that came the other way with none missing before it. With `parted`, one
-    of the two nodes has lost its lease, and the lease will say which.
+    `received` is the last that came the other way with none missing before it. With `parted`, some
+    node may have lost its lease, and `number` is that node if it surely has.
     """
 
     sender: int

@@ -32,14 +32,14 @@ class Carrier(Protocol):
 class Post:
     """A node may write to itself. Each other node gets at most one packet a tick of the loop.
 
-    `gone` hears of each node that is `parted` from. `rumour` hears that one may have left.
-    `echoed_at` is when this node last heard itself through the broker.
+    `gone` hears of each node that is `parted` from. `rumour` hears that one may have left,
+    and which, if that is sure. `echoed_at` is when this node last heard itself through the broker.
     """
 
     def __init__(self, carrier: Carrier, cluster: str, own: int, tasks: Tasks) -> None:
         self.own = own
         self.gone = Signal[int]()
-        self.rumour = Signal[None]()
+        self.rumour = Signal[int]()
         self.links: dict[int, Link] = {}
         self.may_listen: Callable[[], bool] = lambda: True
         self._carrier = carrier
@@ -123,9 +123,9 @@ class Post:
         self._parted.update(self.nodes)
         self._unsent.clear()
 
-    def announce_parting(self, nodes: Collection[int]) -> None:
+    def announce_parting(self, nodes: Collection[int], gone: int = 0) -> None:
         for node in nodes:
-            self._publish(node, Packet(self.own, 0, 0, True, b""))
+            self._publish(node, Packet(self.own, gone, 0, True, b""))
 
     async def _beat(self) -> None:
         while True:
@@ -167,11 +167,11 @@ class Post:
         except struct.error:
             return
         if packet.parted:
-            self.rumour.publish(None)
+            self.rumour.publish(packet.number)
         elif packet.sender == self.own:
             self.echoed_at = self._loop.time()
         elif packet.sender in self._parted:
-            self.announce_parting([packet.sender])
+            self.announce_parting([packet.sender], gone=packet.sender)
         else:
             for line in self.meet(packet.sender).receive(packet, self._loop.time()):
                 self._read(packet.sender, line)

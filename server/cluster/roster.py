@@ -93,7 +93,10 @@ class Roster:
             await self._judge(node, now)
         return True
 
-    def _hear_rumour(self, _: None) -> None:
+    def _hear_rumour(self, gone: int) -> None:
+        # Without the database it would learn this no other way, and keep its players waiting.
+        if gone == self._post.own:
+            self._lease.lost.set()
         self._rumoured.set()
 
     async def _judge(self, node: int, now: float) -> None:

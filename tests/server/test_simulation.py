@@ -1,16 +1,20 @@
-"""A crowd acts at random while the server crashes under it. Each seed replays exactly."""
+"""A crowd acts at random while the server, or a cluster's parts, fail under it."""
 
 import asyncio
 import logging
+import os
 from collections import Counter
+from itertools import product
 from random import Random
 
 import pytest
 
+from support.cluster import VirtualCluster, cluster_only, without
 from support.virtual import VirtualLobby, run_on_virtual_time
 
 PLAYERS = 12
 SECONDS = 120
+CALM_SECONDS = 20
 SETTINGS = {"bot_after": 2, "friend_wait": 4, "round_clock": 3, "rate_limit": 0}
 STORED_ROUND = """
     SELECT 1 FROM rounds JOIN fights ON number = fight WHERE id = ?1 AND round = ?2
@@ -30,6 +34,7 @@ class Crowd:
         self.reveals, self.results = {}, {}
         self.shown = Counter()
         self.faults = []
+        self.fair_refusals = {"refusal.bad_message.yourself"}
 
     def note(self, message):
         self.shown[message["type"]] += 1
@@ -53,14 +58,24 @@ class Crowd:
                 result = [message[field] for field in ("winner", "score", "reason")]
                 self.check(self.results.setdefault(fight, result) == result, message)
             case {"type": "error", "code": "unavailable" | "bad_message" | "bad_token"}:
-                self.check(message["key"] == "refusal.bad_message.yourself", message)
+                self.check(message["key"] in self.fair_refusals, message)
+
+    def check_order(self, played, message):
+        """`played` has the rounds that one connection was shown of each fight that it follows."""
+        match message:
+            case {"type": "fight_joined", "fight": fight, "history": history}:
+                self.check(len(history) >= played.get(fight, 0), message)
+                played[fight] = len(history)
+            case {"type": "revealed", "fight": fight, "round": number}:
+                self.check(number - 1 == played.get(fight), message)
+                played[fight] = number
 
     def check(self, holds, message):
         if not holds:
             self.faults.append(message)
 
     def check_one_fight_each(self):
-        live = self.lobby.server.runner._live.values()
+        live = [fight for each in self.lobby.servers for fight in each.runner._live.values()]
         in_memory = [player for fight in live for player in fight.pairing.in_person]
         rows = self.lobby.sql(
             "SELECT CASE WHEN NOT hand THEN player0 END, player1 FROM fights WHERE reason IS NULL"
@@ -71,11 +86,16 @@ class Crowd:
 
     async def act(self, token):
         dice, tab, view = self.dice, None, {}
+        played, unfinished = {}, set()
 
         def follow(message):
             self.note(message)
+            self.check_order(played, message)
             if message["type"] == "fight_joined" and message["seat"] is not None:
                 view["fight"] = message["fight"]
+                unfinished.add(message["fight"])
+            if message["type"] == "fight_ended":
+                unfinished.discard(message["fight"])
             if message["type"] == "round_started" and message["fight"] == view.get("fight"):
                 view["round"] = message["round"]
             if message["type"] == "showdown_round":
@@ -91,13 +111,25 @@ class Crowd:
             if tab is None or tab.wire.closed:
                 tab = self.lobby.connect()
                 tab.on_message = follow
+                played.clear()
+                unfinished.clear()
                 await tab.send("hello", token=token)
             elif dice.random() < 0.02:
                 await tab.drop()
             else:
                 type_, fields = self.request(view)
                 await tab.send(type_, **fields)
+        await self.check_nothing_is_stuck(tab, unfinished)
         await tab.drop()
+
+    async def check_nothing_is_stuck(self, tab, unfinished):
+        await asyncio.sleep(CALM_SECONDS)
+        live = {fight for (fight,) in self.lobby.sql("SELECT id FROM fights WHERE reason IS NULL")}
+        owed = unfinished - live
+        await tab.send("ping")
+        await asyncio.sleep(5)
+        if not tab.wire.closed:
+            self.check(tab.count("pong") and not owed & unfinished, tab.seen[-5:])
 
     def request(self, view):
         dice = self.dice
@@ -126,9 +158,35 @@ class Crowd:
         return weights[dice.choices([*weights], [*weights])[0]]
 
 
-async def simulate(place, seed):
+async def crash_now_and_then(lobby, crowd, dice):
+    if dice.random() < 0.04:
+        await lobby.crash()
+        await asyncio.sleep(dice.uniform(0, 10))
+        await lobby.start(**SETTINGS)
+        crowd.shown["upset"] += 1
+
+
+async def upset_a_cluster(lobby, crowd, dice):
+    """Packets are always lost and late. A fault may come before the last has been got over."""
+    crowd.fair_refusals |= {"refusal.unavailable"}
+    lobby.broker.loss = 0.02
+    lobby.broker.latency = lambda: dice.choices([0.0003, 0.02, 0.6], [50, 10, 1])[0]
+    if dice.random() > 0.06 or not lobby.up:
+        return
+    node = dice.choice([each for each in lobby.nodes if each.up])
+    crowd.shown["upset"] += 1
+    if fault := dice.choice([None, None, None, "postgres", "nats", "both"]):
+        with without(fault, *dice.choice([[node], lobby.nodes])):
+            await asyncio.sleep(dice.choice([0.5, 3, 7, 12]))
+    else:
+        await dice.choice([node.crash, node.crash, node.stop])()
+        await asyncio.sleep(dice.uniform(0, 8))
+        await node.start(**SETTINGS)
+
+
+async def simulate(place, seed, kind=VirtualLobby, upset=crash_now_and_then):
     dice = Random(seed)
-    lobby = VirtualLobby(place, seed)
+    lobby = kind(place, seed)
     lobby.latency = lambda: dice.choice([0, 0, 0.001, 0.02])
     await lobby.start(**SETTINGS)
     crowd = Crowd(lobby, dice)
@@ -139,11 +197,7 @@ async def simulate(place, seed):
         for _ in range(SECONDS * 2):
             await asyncio.sleep(0.5)
             crowd.check_one_fight_each()
-            if dice.random() < 0.04:
-                await lobby.crash()
-                await asyncio.sleep(dice.uniform(0, 10))
-                await lobby.start(**SETTINGS)
-                crowd.shown["restart"] += 1
+            await upset(lobby, crowd, dice)
         crowd.running = False
 
     for token in tokens:  # a try at the daily bot would wait all day
@@ -176,17 +230,31 @@ async def simulate(place, seed):
     assert lobby.sql("SELECT sum(wins + losses + draws) FROM ratings") == lobby.sql(rated)
 
     await lobby.stop()
+    await asyncio.sleep(0.6 * (kind is VirtualCluster))  # for the packets on their way
     assert asyncio.all_tasks() == {asyncio.current_task()}
     assert [timer for timer in asyncio.get_running_loop()._scheduled if not timer.cancelled()] == []
     return crowd
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("place", "seed"), [*product(["sqlite"], range(4)), ("postgres", 4)], indirect=["place"]
+)
 def test_the_invariants_hold_whatever_a_crowd_does(place, seed, caplog):
     crowd = run_on_virtual_time(simulate(place, seed))
     assert crowd.faults == []
-    assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
-    for happening in ("restart", "challenge_held", "challenged", "bot_reacted", "contest_ended"):
+    warnings = {record.message for record in caplog.records if record.levelno >= logging.WARNING}
+    assert warnings <= {"storing has stopped; fights wait"}  # as the power goes
+    for happening in ("upset", "challenge_held", "challenged", "bot_reacted", "contest_ended"):
+        assert crowd.shown[happening] >= 3
+
+
+@cluster_only
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 2))))
+def test_and_whatever_befalls_a_cluster(place, seed, caplog):
+    crowd = run_on_virtual_time(simulate(place, seed, VirtualCluster, upset_a_cluster))
+    assert crowd.faults == []
+    assert [record for record in caplog.records if record.levelno >= logging.ERROR] == []
+    for happening in ("upset", "challenged", "bot_reacted", "contest_ended"):
         assert crowd.shown[happening] >= 3
 
 

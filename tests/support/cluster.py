@@ -1,27 +1,43 @@
 """Several nodes on virtual time, with a real PostgreSQL and a broker that can misbehave."""
 
 import asyncio
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 from itertools import count
 from random import Random
 from unittest.mock import patch
 
+import pytest
+
 from support.virtual import HERE, VirtualLobby
 from throwdown.server.errors import UnreachableError
+
+cluster_only = pytest.mark.parametrize("place", ["cluster"], indirect=True)
+
+
+@contextmanager
+def without(service, *nodes):
+    """Those nodes can't reach "postgres", "nats" or "both"."""
+    for node in nodes:
+        node.cut_off, node.without_broker = service != "nats", service != "postgres"
+    try:
+        yield
+    finally:
+        for node in nodes:
+            node.cut_off = node.without_broker = False
 
 
 class VirtualBroker:
     """It loses a `loss` share of packets, and each takes `latency()`, so some overtake others."""
 
     def __init__(self, seed):
-        self.loss, self.latency, self.away = 0, lambda: 0.0003, False
+        self.loss, self.latency = 0, lambda: 0.0003
         self.carried = []
         self._dice = Random(seed)
         self._subscribers = {}
 
     @asynccontextmanager
     async def connection(self, node):
-        if self.away or node.without_broker:
+        if node.without_broker:
             raise UnreachableError("the broker is away")
         connection = _Connection(self, node)
         try:
@@ -30,7 +46,7 @@ class VirtualBroker:
             self._subscribers.pop(connection.subject, None)
 
     def reaches(self, node):
-        return not (self.away or node.without_broker or node.powered_off)
+        return not (node.without_broker or node.powered_off)
 
     def carry(self, subject, packet):
         if self._dice.random() >= self.loss:
@@ -123,17 +139,30 @@ class VirtualCluster(VirtualLobby):
         return self.leader.server
 
     @property
+    def servers(self):
+        """Those with a lease."""
+        epochs = {epoch for (epoch,) in self.sql("SELECT epoch FROM nodes")}
+        up = [node.server for node in self.nodes if node.up]
+        return [server for server in up if server.store.lease.epoch in epochs]
+
+    @property
+    def up(self):
+        return any(node.up for node in self.nodes)
+
+    @up.setter
+    def up(self, _):
+        pass
+
+    @property
     def gateway(self):
         nodes = [node for node in self.nodes if node.up]
         return nodes[next(self._turns) % len(nodes)].gateway
 
     async def start(self, **settings):
-        self.settings = settings
         self.sql("DELETE FROM nodes")  # or each restart would wait out the old leases
         for node in self.nodes:
             await node.start(**settings)
         await self.healthy()
-        self.up = True
         return self
 
     async def healthy(self):
@@ -146,5 +175,4 @@ class VirtualCluster(VirtualLobby):
         await asyncio.gather(*(node.stop() for node in self.nodes))
 
     async def crash(self):
-        self.up = False
         await asyncio.gather(*(node.crash() for node in self.nodes))

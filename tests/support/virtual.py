@@ -240,6 +240,10 @@ class VirtualLobby:
         self.days_skipped = 0
         self._stack = AsyncExitStack()
 
+    @property
+    def servers(self):
+        return [self.server]
+
     def now(self):
         return EPOCH + asyncio.get_running_loop().time() + self.days_skipped * 24 * 3600
 
