@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.errors import Error as NatsError
+from nats.errors import SecureConnWantedError
 
 from ..errors import UnreachableError
 
@@ -140,6 +141,10 @@ def _explained(address: str, error: Exception) -> str:
     if "authorization" in cause.lower():
         return (
             f"NATS at {address} refused the credentials. Give USER:PASSWORD@ or TOKEN@ in --broker."
+        )
+    if isinstance(error, SecureConnWantedError):
+        return (
+            f"NATS at {address} offers no TLS. Give it a certificate, or use nats:// in --broker."
         )
     if hasattr(error, "verify_message"):
         fix = "If it is from a private authority, name that one's certificate in SSL_CERT_FILE."
