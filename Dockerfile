@@ -6,7 +6,7 @@ WORKDIR /src
 # The dependencies get a layer of their own, so that a change to the code doesn't fetch them again.
 COPY pyproject.toml constraints.txt ./
 RUN python3 -m venv --without-pip /opt/throwdown \
-    && python3 -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['dependencies'], sep='\n')" > requirements.txt \
+    && python3 -c "import tomllib; project = tomllib.load(open('pyproject.toml', 'rb'))['project']; print(*project['dependencies'], *project['optional-dependencies']['cluster'], sep='\n')" > requirements.txt \
     && python3 -m pip --python /opt/throwdown/bin/python install --constraint constraints.txt --requirement requirements.txt
 COPY . .
 RUN python3 -m pip --python /opt/throwdown/bin/python install --no-deps . \

@@ -6,7 +6,7 @@ ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=igno
 WORKDIR /src
 COPY pyproject.toml constraints.txt ./
 RUN python3 -m venv --without-pip /opt/throwdown \
-    && python3 -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['dependencies'], sep='\n')" > requirements.txt \
+    && python3 -c "import tomllib; project = tomllib.load(open('pyproject.toml', 'rb'))['project']; print(*project['dependencies'], *project['optional-dependencies']['cluster'], sep='\n')" > requirements.txt \
     && python3 -m pip --python /opt/throwdown/bin/python install --constraint constraints.txt --requirement requirements.txt
 COPY . .
 RUN python3 -m pip --python /opt/throwdown/bin/python install --no-deps . \

@@ -7,6 +7,7 @@ import ssl
 import subprocess
 import time
 from contextlib import closing, suppress
+from itertools import cycle
 from pathlib import Path
 
 from support.process import free_port
@@ -14,6 +15,7 @@ from support.programs import require_program
 
 REPO = Path(__file__).parents[2]
 COMPOSE = "Caddy, as in compose.yaml"
+CLUSTER = "Caddy, as in compose.cluster.yaml"
 CONFIGS = {
     **dict(
         re.findall(
@@ -23,6 +25,7 @@ CONFIGS = {
         )
     ),
     COMPOSE: (REPO / "deploy/Caddyfile").read_text("utf-8"),
+    CLUSTER: (REPO / "deploy/cluster.Caddyfile").read_text("utf-8"),
 }
 
 _NGINX_AROUND = """
@@ -56,15 +59,16 @@ import site.conf
 
 
 class Proxy:
-    def __init__(self, name, folder, lobby_port):
+    def __init__(self, name, folder, *lobby_ports):
         self.port = free_port()
         self.is_nginx = name.startswith("nginx")
         self.prefix = "/rps/" if "sub-path" in name else "/"
         self.url = f"https://localhost:{self.port}{self.prefix}"
         self.socket_url = f"wss://localhost:{self.port}{self.prefix}ws"
         self._folder = folder
+        lobbies = cycle(f"127.0.0.1:{port}" for port in lobby_ports)
         self._config = re.sub(
-            r"(127.0.0.1|throwdown):8765", f"127.0.0.1:{lobby_port}", CONFIGS[name]
+            r"(127.0.0.1|throwdown\d?):8765", lambda _: next(lobbies), CONFIGS[name]
         )
         self._process = None
 

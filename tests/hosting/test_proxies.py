@@ -5,7 +5,7 @@ import sys
 from contextlib import ExitStack
 
 import pytest
-from hosting.proxies import COMPOSE, CONFIGS, Proxy
+from hosting.proxies import CLUSTER, COMPOSE, CONFIGS, Proxy
 from playwright.async_api import async_playwright
 from websockets.exceptions import InvalidStatus
 
@@ -14,7 +14,7 @@ from support.crawler import read_preview
 from support.programs import require_program
 
 SUB_PATHS = ["Caddy, under a sub-path", "nginx, under a sub-path"]
-ALL = ["Caddy", "nginx", *SUB_PATHS, COMPOSE]
+ALL = ["Caddy", "nginx", *SUB_PATHS, COMPOSE, CLUSTER]
 TRUST = ("--trusted-proxies", "127.0.0.1")
 
 many_addresses = pytest.mark.skipif(sys.platform != "linux", reason="needs all of 127.0.0.0/8")
