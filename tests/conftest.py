@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import settings
 
-pytest.register_assert_rewrite("support", "hosting.crowd")
+pytest.register_assert_rewrite("support", "hosting.crowd", "hosting.roaming_crowd")
 
 from support.commands import closing_players  # noqa: E402
 from support.process import ServerProcess  # noqa: E402

@@ -23,13 +23,13 @@ class Version:
     """Today's code, or with a folder the release in it. Both use today's dependencies."""
 
     def __init__(self, folder=None):
-        self._python = ("env", f"PYTHONPATH={folder or ''}", sys.executable, "-P")
-        self.command = (*self._python, "-c", MAIN)
+        self.interpreter = ("env", f"PYTHONPATH={folder or ''}", sys.executable, "-P")
+        self.command = (*self.interpreter, "-c", MAIN)
 
     def python(self, *arguments, stdin="", env=None):
         """The output of a run that must succeed."""
         done = subprocess.run(
-            [*self._python, *map(str, arguments)],
+            [*self.interpreter, *map(str, arguments)],
             input=stdin,
             env=os.environ | (env or {}),
             capture_output=True,

@@ -97,7 +97,10 @@ class PostgresServer:
         if shutil.which("setpriv"):  # so that a test run that is killed takes it along
             command = ["setpriv", "--pdeathsig", "QUIT", *command]
         with (self.folder / "log").open("ab") as log:
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, **self._options)
+            # That signal comes when the starting thread ends, and the helper's never does.
+            self.process = blocking(
+                subprocess.Popen, command, stdout=log, stderr=log, **self._options
+            )
         deadline = time.monotonic() + 60
         while self.process.poll() is None and time.monotonic() < deadline:
             with suppress(OSError, asyncpg.PostgresError):
