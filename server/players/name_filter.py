@@ -9,7 +9,7 @@ import disarm
 import regex
 
 from ..errors import RefusalError
-from .names import look_of
+from .names import INVISIBLE, look_of
 
 _AUTHORITY = """
     admin administrator administratorin moderator host official administrador
@@ -34,7 +34,6 @@ _WORD = regex.compile(
 # As in "Ana L." and "Ana L. Silva", which spell nothing.
 _INITIAL = regex.compile(r"(?<=\p{Lu}\p{Ll}{2,} )\p{Lu}\.(?=$| \p{Lu}\p{Ll})")
 _EMOJI = regex.compile(r"\p{Extended_Pictographic}")
-_INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}]")
 # NFKC leaves white-on-black letters alone, and makes a whole phrase of two Arabic signs, with which
 # a name would be slow to read.
 _BEFORE_NFKC = {0xFDFA: " ", 0xFDFB: " "} | {
@@ -102,7 +101,7 @@ class NameFilter:
 
 
 def _plain(text: str) -> str:
-    return disarm.normalize(_INVISIBLE.sub("", text).translate(_BEFORE_NFKC), form="NFKC")
+    return disarm.normalize(INVISIBLE.sub("", text).translate(_BEFORE_NFKC), form="NFKC")
 
 
 def _letters_of(text: str) -> str:

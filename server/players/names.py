@@ -20,14 +20,14 @@ from ..store.rows import DELETED
 MAX_LENGTH = 24
 
 _BLANKS = regex.compile(r"[\p{Z}\u2800\U0001D159]+")
-_INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}]")
+INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}]")
 # Persian and Indic words, many emoji and some flags are drawn wrongly without these.
 _NEEDED_OR_INVISIBLE = regex.compile(
     r"((?<=\p{Extended_Pictographic})\uFE0F|\uFE0F(?=\u20E3)"
     r"|(?<=\U0001F3F4)[\U000E0030-\U000E007A]{3,7}\U000E007F"
     r"|(?<=\p{Han})[\U000E0100-\U000E01EF]"
     r"|(?<=[\p{Arabic}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}])[\u200C\u200D]"
-    r"(?=[\p{L}\p{So}\p{Extended_Pictographic}])(?!\p{Latin}))|" + _INVISIBLE.pattern
+    r"(?=[\p{L}\p{So}\p{Extended_Pictographic}])(?!\p{Latin}))|" + INVISIBLE.pattern
 )
 # Controls, halves of characters, and code points that have no agreed meaning.
 _UNSHOWABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Co}\p{Cn}]")
@@ -61,7 +61,7 @@ def name_key(typed: str) -> str | None:
 
 def look_of(shown: str) -> str:
     """Equal for names that Unicode's data on confusable characters says look alike."""
-    bare = _INVISIBLE.sub("", shown).replace(_TATWEEL, "").replace(_ACUTE_ACCENT, "'")
+    bare = INVISIBLE.sub("", shown).replace(_TATWEEL, "").replace(_ACUTE_ACCENT, "'")
     return disarm.skeleton_key(_APOSTROPHES.sub("'", bare)).replace(" ", "")
 
 
@@ -84,7 +84,7 @@ def _tidy(typed: str) -> Name:
         raise RefusalError("bad_name.blank")
     if len(shown) > _MAX_CODE_POINTS or len(regex.findall(r"\X", shown)) > MAX_LENGTH:
         raise _too_long()
-    bare = _INVISIBLE.sub("", shown)
+    bare = INVISIBLE.sub("", shown)
     if _PILE_OF_MARKS.search(_nfkc(bare)):
         raise RefusalError("bad_name.accents")
     folded = _nfkc(disarm.fold_case(_nfkc(bare)))

@@ -71,7 +71,7 @@ class Challenging(Feature):
         if request.invite:
             return self._matchmaker.invite(player, format_, casual=casual)
         if request.bot is not None:
-            self._spend_bot_fight(session)
+            spend_bot_fight(session, self._roll, self._limits)
             self._matchmaker.challenge_bot(player, request.bot, format_)
         elif request.to is not None or request.player is not None:
             to = self._target(request)
@@ -129,8 +129,7 @@ class Challenging(Feature):
             self._board.close(challenge, "cancelled")
 
     def _skip_wait(self, session: Session, request: requests.SkipWait) -> None:
-        self._limits.fights.check(session.address)
-        self._spend_bot_fight(session)
+        spend_bot_fight(session, self._roll, self._limits)
         if isinstance(challenge := self.find(request.challenge, session.address), Hand):
             raise no_such_challenge()
         self._matchmaker.skip_wait(session.player, challenge)
@@ -145,7 +144,7 @@ class Challenging(Feature):
                 await self._require_met(asker, to)
         player = self._accounts.require_staying(session.player)
         if last.bot and not self._roll.fight_of(player):
-            self._spend_bot_fight(session)
+            spend_bot_fight(session, self._roll, self._limits)
         self._matchmaker.rematch(player, last)
 
     def _target(self, request: requests.IssueChallenge) -> str:
@@ -157,6 +156,10 @@ class Challenging(Feature):
             raise RefusalError("not_found.name_offline")
         return named.id
 
-    def _spend_bot_fight(self, session: Session) -> None:
-        self._roll.require_free(session.player)
-        self._limits.spend_bot_fight(session.player, session.address)
+
+def spend_bot_fight(session: Session, roll: Roll, limits: RateLimits) -> None:
+    """A second press finds the player busy, and costs them nothing."""
+    roll.require_free(session.player)
+    limits.fights.check(session.address)
+    limits.bot_fights.spend(session.player)
+    limits.bot_fights_here.spend(session.address)

@@ -110,10 +110,6 @@ class RateLimits:
         self.own_work.spend(player or address, points)
         self.work.count(address, points)
 
-    def spend_bot_fight(self, player: str, address: str) -> None:
-        self.bot_fights.spend(player)
-        self.bot_fights_here.spend(address)
-
     @asynccontextmanager
     async def sending_history(self, address: str) -> AsyncGenerator[Callable[[int], object]]:
         """Long fights are costly to send, so they take turns. Tell it how many rounds went."""

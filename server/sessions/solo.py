@@ -11,6 +11,7 @@ from ..players.accounts import Accounts
 from ..players.online import OnlinePlayers
 from ..sharing import Kind
 from ..store.store import Store
+from .challenging import spend_bot_fight
 from .limits import RateLimits
 from .session import Feature, Handlers, Pending, Session
 
@@ -77,14 +78,9 @@ class Solo(Feature):
         elif tried:
             raise RefusalError("busy.daily_over")
         else:
-            self._spend_fight(session)
+            spend_bot_fight(session, self._roll, self._limits)
             self._matchmaker.play_daily(player, day)
 
     def _play_rung(self, session: Session, request: solo_requests.PlayRung) -> None:
-        self._spend_fight(session)
+        spend_bot_fight(session, self._roll, self._limits)
         self._matchmaker.play_rung(session.player, request.bot)
-
-    def _spend_fight(self, session: Session) -> None:
-        self._roll.require_free(session.player)
-        self._limits.fights.check(session.address)
-        self._limits.spend_bot_fight(session.player, session.address)

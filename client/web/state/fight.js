@@ -6,6 +6,9 @@ import { Audit } from "./audit.js";
 
 const FRESH_SECONDS = 25;
 
+/** One of the lobby's own bots, rather than somebody's program. @param {Wire.FighterInfo} fighter */
+export const isBuiltIn = ({ bot, id }) => bot && id === null;
+
 /** One fight as this page knows it: played, watched or replayed. */
 export class Fight {
   /** @type {Round[]} */
@@ -90,14 +93,9 @@ export class Fight {
     return this.audit.board.verdict !== null;
   }
 
-  /** One of the lobby's own, rather than somebody's program. */
-  get isAgainstBuiltIn() {
-    return this.opponent.bot && this.opponent.id === null;
-  }
-
   /** Whether accepting another fight stops this one. A daily try is the only one, so it doesn't. */
   get canBeLeft() {
-    return this.isAgainstBuiltIn && !this.daily;
+    return isBuiltIn(this.opponent) && !this.daily;
   }
 
   /** Leaving a long match against a bot is no defeat. */

@@ -35,6 +35,6 @@ export const currentNotices = () =>
 export const dismissReports = () => dismissNotices(({ until, link }) => until === null && !link);
 
 /** @param {(notice: Notice) => boolean} isDone */
-export function dismissNotices(isDone = () => true) {
+export function dismissNotices(isDone) {
   state.notices = state.notices.filter((notice) => !isDone(notice));
 }

@@ -20,6 +20,9 @@ export const loadHands = () => load("hands", { changes: false });
 /** The latest try may be an earlier day's. @param {Daily} daily */
 export const todaysResult = ({ day, latest }) => (latest?.day === day && latest.result) || null;
 
+/** @param {{format: import("../wire/protocol.js").Format}} terms of a hand or a daily try */
+export const roundsIn = ({ format }) => ("rounds" in format ? format.rounds : 0);
+
 export const playDaily = () => saveName(() => ask({ type: "play_daily" }));
 
 /** @param {string} bot */

@@ -6,6 +6,7 @@ import { send } from "../wire/connection.js";
 import { say } from "../words/words.js";
 import { canAsk } from "./asking.js";
 import { MOVES } from "./commentary.js";
+import { isBuiltIn } from "./fight.js";
 import { dismissReports, report } from "./notices.js";
 import { unfold } from "./route.js";
 import { liveFight, shownFight, state } from "./state.js";
@@ -87,7 +88,7 @@ export function followHeldThrows() {
   const fight = liveFight();
   if (!fight?.awaitsThrow || !fight.held.length) return;
   const isSealDue =
-    (fight.isAgainstBuiltIn || fight.hand) && !fight.witness.standing[fight.sides[1]];
+    (isBuiltIn(fight.opponent) || fight.hand) && !fight.witness.standing[fight.sides[1]];
   if (isSealDue && isAhead(fight.openedAt + SEAL_WAIT_MS)) return;
   throwNow(fight, /** @type {Move} */ (fight.held.shift()));
 }

@@ -4,7 +4,7 @@ import { signed } from "../words/figures.js";
 import { loadWords, say } from "../words/words.js";
 import { fetchAnswer } from "./answers.js";
 import { scoreOf } from "./commentary.js";
-import { loadLadder } from "./solo.js";
+import { loadLadder, roundsIn } from "./solo.js";
 
 /** @import {Ladder, Rung} from "../wire/routes.js" */
 /** @import {Result} from "./commentary.js" */
@@ -38,8 +38,8 @@ export function rungResult(fight, { pass_mark: mark }) {
 }
 
 /** A try has only a score, so none is a defeat. @param {Fight} fight @returns {Result} */
-export function dailyResult({ score, sides, format }) {
-  const [won, count] = [score[sides[0]], "rounds" in format ? format.rounds : 0];
+export function dailyResult(fight) {
+  const [won, count] = [fight.score[fight.sides[0]], roundsIn(fight)];
   const title = say("daily.score", { score: won, count });
   return { title, detail: "", tune: won * 2 > count ? "victory" : "drew" };
 }

@@ -30,17 +30,13 @@ export function qrCode(link) {
   return h("svg.qr", { viewBox, ...label }, h("path", { d: runs.join("") }));
 }
 
+/** @param {string} code */
+export const spokenCode = (code) =>
+  h("p.code", { translate: "no" }, h("span", code.slice(0, 5)), " ", h("span", code.slice(5)));
+
 /** For a friend in the same room to scan or type. @param {string} link @param {string} code */
-export const inPerson = (link, code) =>
-  h(
-    "div.in-person",
-    qrCode(link),
-    h(
-      "div",
-      hint(say("invite.in_person")),
-      h("p.code", { translate: "no" }, h("span", code.slice(0, 5)), " ", h("span", code.slice(5))),
-    ),
-  );
+export const inPerson = (link, code, how = say("invite.in_person")) =>
+  h("div.in-person", qrCode(link), h("div", hint(how), spokenCode(code)));
 
 /** @param {string} given */
 export async function copyLink(given) {

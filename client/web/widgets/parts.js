@@ -10,6 +10,8 @@ import { titleOf } from "./face.js";
 /** @import {Tally} from "../wire/routes.js" */
 /** @import {Key} from "../words/words.js" */
 
+const HURRY_SECONDS = 5;
+
 /** A flag, or a character with all that is joined to it. `Intl.Segmenter` came late to Firefox. */
 const FIRST_SIGN = /^(?:\p{RI}{2}|.(?:\u200d.|\p{M}|\p{Emoji_Modifier}|[\u{e0020}-\u{e007f}])*)/u;
 
@@ -104,6 +106,14 @@ export const table = (headings, rows) =>
 /** @param {string} selector @param {number} seconds @param {Props} [props] */
 export const timer = (selector, seconds, props) =>
   h(selector, { role: "timer", translate: "no", ...props }, clockText(seconds));
+
+/** The time left to throw. @type {typeof timer} */
+export const roundTimer = (selector, seconds, props) =>
+  timer(selector, seconds, {
+    "aria-label": say("fight.time_left"),
+    class: seconds <= HURRY_SECONDS && "hurry",
+    ...props,
+  });
 
 /** @param {string} label @param {() => void} onclick */
 export const closeButton = (label, onclick) =>

@@ -3,10 +3,11 @@
 import { h } from "../../device/dom.js";
 import { isAhead, secondsUntil } from "../../device/redraw.js";
 import { EMOTES, outcomeOf, reasonOf, throwsOf } from "../../state/commentary.js";
+import { isBuiltIn } from "../../state/fight.js";
 import { state } from "../../state/state.js";
 import { isReceiptLate } from "../../state/throwing.js";
 import { face, titleOf } from "../../widgets/face.js";
-import { avatar, botTag, hand, icon, profileLink, timer } from "../../widgets/parts.js";
+import { avatar, botTag, hand, icon, profileLink, roundTimer } from "../../widgets/parts.js";
 import { capital, inFormat, say, served } from "../../words/words.js";
 import { heldThrows } from "./controls.js";
 
@@ -14,7 +15,6 @@ import { heldThrows } from "./controls.js";
 /** @import {Fight} from "../../state/fight.js" */
 
 export const SIDES = ["near", "far"];
-const HURRY_SECONDS = 5;
 
 /** The revealed round on show. A player's own throw takes over from it. @param {Fight} fight */
 export const roundOnShow = (fight) =>
@@ -66,8 +66,7 @@ export function scoreboard(fight) {
 function clock({ clock, ending }) {
   if (!clock || ending) return null;
   const seconds = secondsUntil(clock.deadline);
-  const look = { class: seconds <= HURRY_SECONDS && "hurry", "--left": seconds / clock.seconds };
-  return timer("p.clock", seconds, { "aria-label": say("fight.time_left"), ...look });
+  return roundTimer("p.clock", seconds, { "--left": seconds / clock.seconds });
 }
 
 /** @param {Fight} fight */
@@ -149,9 +148,6 @@ export function ring(fight) {
     fight.sides.map((seat, side) => emote(fight, seat, side)),
   );
 }
-
-/** @param {import("../../wire/protocol.js").FighterInfo} fighter */
-const isBuiltIn = ({ bot, id }) => bot && id === null;
 
 /** A bot reacts only to the latest round. @param {Fight} fight */
 const reactionOnShow = ({ reaction, cursor }) =>

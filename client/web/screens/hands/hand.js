@@ -4,7 +4,7 @@ import { h } from "../../device/dom.js";
 import { accept } from "../../state/challenges.js";
 import { chooseHandLength, dropHand } from "../../state/hands.js";
 import { isBlocked } from "../../state/peace.js";
-import { loadHands } from "../../state/solo.js";
+import { loadHands, roundsIn } from "../../state/solo.js";
 import { isMe, liveFight } from "../../state/state.js";
 import { inPerson, linkField, localOnlyWarning } from "../../widgets/linkcard.js";
 import { callCard, lobbyLink, pendingScreen } from "../../widgets/message.js";
@@ -13,7 +13,7 @@ import { botTag, button, hint, icon, name, phrase } from "../../widgets/parts.js
 import { pestMenu } from "../../widgets/pests.js";
 import { say } from "../../words/words.js";
 import { fightScreen } from "../fight/fight.js";
-import { throwsIn, timeLeft } from "./lists.js";
+import { timeLeft } from "./lists.js";
 
 /** @import {Fight} from "../../state/fight.js" */
 /** @import {Screen} from "../../widgets/message.js" */
@@ -37,7 +37,7 @@ function ownerScreen(offer) {
   const body = h(
     "section.card.invitation",
     h("h1", say("hand.left")),
-    faceDown(throwsIn(offer)),
+    faceDown(roundsIn(offer)),
     h("p", hand.to ? phrase("hand.left.for", { name: hand.to }) : say("hand.left.how")),
     localOnlyWarning(),
     linkField(say("hand.link"), link, say("hand.pitch")),
@@ -62,8 +62,8 @@ function friendScreen(offer) {
   return callCard(
     say("hands.from", { name: by }),
     phrase("hands.from", { name: h("span", name(by), botTag(by)) }),
-    faceDown(throwsIn(offer)),
-    hint(say("hand.game", { count: throwsIn(offer) })),
+    faceDown(roundsIn(offer)),
+    hint(say("hand.game", { count: roundsIn(offer) })),
     nameField(),
     !fight && button("primary.huge", () => accept(offer), say("hand.play")),
     fight?.canBeLeft && button("primary", () => accept(offer), say("button.leave_and_play")),
@@ -86,7 +86,7 @@ export const handScreen = (offer) => (isMe(offer.by) ? ownerScreen(offer) : frie
 export function handFightScreen(fight) {
   const other = fight.fighters.find((fighter) => !isMe(fighter));
   if (!fight.fighters.some(isMe)) return fightScreen();
-  const length = throwsIn(fight);
+  const length = roundsIn(fight);
   const sendBack = h(
     "a.button.primary",
     {

@@ -2,21 +2,17 @@
 
 import { h } from "../../device/dom.js";
 import { dismissResult, dropHand, replayResult } from "../../state/hands.js";
-import { loadHands } from "../../state/solo.js";
+import { loadHands, roundsIn } from "../../state/solo.js";
 import { pendingScreen } from "../../widgets/message.js";
 import { avatar, closeButton, hint, icon, name, panel, phrase } from "../../widgets/parts.js";
 import { dayText, scoreText } from "../../words/figures.js";
 import { say } from "../../words/words.js";
 
 /** @import {Screen} from "../../widgets/message.js" */
-/** @import {Format} from "../../wire/protocol.js" */
 /** @import {Hand, Hands} from "../../wire/routes.js" */
 
 const NEWS_IN_LOBBY = 2;
 const [HOUR, DAY] = [3600, 86_400];
-
-/** @param {{format: Format}} hand */
-export const throwsIn = ({ format }) => ("rounds" in format ? format.rounds : 0);
 
 /** @param {Hand} hand */
 export const timeLeft = ({ seconds_left: seconds }) =>
@@ -26,7 +22,7 @@ export const timeLeft = ({ seconds_left: seconds }) =>
 
 /** @param {Hand} hand */
 const termsOf = (hand) =>
-  hint(say("ahead.throws", { count: throwsIn(hand) }), " · ", timeLeft(hand));
+  hint(say("ahead.throws", { count: roundsIn(hand) }), " · ", timeLeft(hand));
 
 /** @param {Hands["played"][number]} played */
 const resultRow = ({ fight, at, opponent, score, outcome }) =>

@@ -5,7 +5,7 @@ import { secondsUntil } from "../../device/redraw.js";
 import { ask } from "../../state/asking.js";
 import { contestLabel, whatIsNext } from "../../state/party/commentary.js";
 import { state } from "../../state/state.js";
-import { avatar, button, hint, phrase, timer } from "../../widgets/parts.js";
+import { avatar, button, hint, phrase, roundTimer } from "../../widgets/parts.js";
 import { moveCounts } from "../../widgets/party/contest.js";
 import { podium } from "../../widgets/party/podium.js";
 import { say } from "../../words/words.js";
@@ -13,8 +13,6 @@ import { emoteRow, moveRow } from "../fight/controls.js";
 
 /** @import {Party} from "../../state/party/party.js" */
 /** @import {PartyState} from "../../wire/protocol.js" */
-
-const HURRY_SECONDS = 5;
 
 /** @param {Party} party @param {PartyState} shown */
 function detail(party, { host: name }) {
@@ -58,14 +56,6 @@ function showdown(party) {
   );
 }
 
-/** @param {Party} party */
-function clock({ round }) {
-  if (!round) return null;
-  const seconds = secondsUntil(round.deadline);
-  const look = { "aria-label": say("fight.time_left"), class: seconds <= HURRY_SECONDS && "hurry" };
-  return timer("p.time", seconds, look);
-}
-
 /** @param {Party} party @param {PartyState} shown */
 export function nowCard(party, shown) {
   const { contest, running, code } = party;
@@ -77,7 +67,7 @@ export function nowCard(party, shown) {
       "div.headline",
       { class: isCelebrating ? "festive" : running && party.isStillIn && "in-play" },
       h("p.eyebrow", contest ? contestLabel(contest) : phrase("party.title", { name: shown.host })),
-      clock(party),
+      party.round && roundTimer("p.time", secondsUntil(party.round.deadline)),
       h("h1", { tabindex: -1, "data-landing": true }, phrase(...whatIsNext(party))),
       faceOff(party),
       ownPlace(party),

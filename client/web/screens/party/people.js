@@ -5,11 +5,10 @@ import { load } from "../../state/answers.js";
 import { ask } from "../../state/asking.js";
 import { askAndFold } from "../../state/party/actions.js";
 import { isMe, state } from "../../state/state.js";
-import { copyLink, linkField, localOnlyWarning, qrCode } from "../../widgets/linkcard.js";
+import { copyLink, inPerson, linkField, localOnlyWarning } from "../../widgets/linkcard.js";
 import { failureHint } from "../../widgets/message.js";
 import { nameField } from "../../widgets/namefield.js";
 import { avatar, botTag, button, hint, name, panel, phrase, toggle } from "../../widgets/parts.js";
-import { spokenCode } from "../../widgets/party/contest.js";
 import { blockedTag, pestMenu } from "../../widgets/pests.js";
 import { say } from "../../words/words.js";
 
@@ -24,7 +23,7 @@ export function invitePanel({ code, link, isHosted }, { locked }) {
   return panel(
     say("share.title"),
     localOnlyWarning(),
-    h("div.in-person", qrCode(link), h("div", hint(say("share.in_person")), spokenCode(code))),
+    inPerson(link, code, say("share.in_person")),
     linkField(say("share.link"), link, say("share.pitch")),
     isHosted
       ? toggle(say("share.lock"), locked, () =>

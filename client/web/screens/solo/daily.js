@@ -5,7 +5,7 @@ import { secondsUntil } from "../../device/redraw.js";
 import { canShare, copy, share } from "../../device/sharing.js";
 import { summaryOf } from "../../state/commentary.js";
 import { notify } from "../../state/notices.js";
-import { loadDaily, playDaily, todaysResult } from "../../state/solo.js";
+import { loadDaily, playDaily, roundsIn, todaysResult } from "../../state/solo.js";
 import { dailyResult } from "../../state/verdicts.js";
 import { face } from "../../widgets/face.js";
 import { inLanguage } from "../../widgets/linkcard.js";
@@ -183,7 +183,7 @@ function verdict(fight, rounds) {
 
 /** @param {Fight} fight @returns {Screen} */
 export function dailyFightScreen(fight) {
-  const rounds = "rounds" in fight.format ? fight.format.rounds : 0;
+  const rounds = roundsIn(fight);
   const played = fight.history.slice(0, fight.cursor ?? undefined);
   const marks = played.map(({ winner }) =>
     winner === null ? "t" : winner === fight.sides[0] ? "w" : "l",

@@ -10,10 +10,6 @@ import { avatar, botTag, name, token } from "../parts.js";
 /** @import {Party} from "../../state/party/party.js" */
 /** @import {Placing, PlayerInfo, ShownBout, ShownContest} from "../../wire/protocol.js" */
 
-/** @param {string} code */
-export const spokenCode = (code) =>
-  h("p.code", { translate: "no" }, h("span", code.slice(0, 5)), " ", h("span", code.slice(5)));
-
 /** @param {PlayerInfo & {online?: boolean}} who */
 export const chip = (who) =>
   h("li.chip.line", { key: who.id, class: who.online === false && "away" }, avatar(who), name(who));
