@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from ..client import Client, Disconnected, RefusedError, UnreachableError, messages, wording
-from ..client.address import Address
+from ..client.address import Address, read_code
 from ..client.opening import Opening
 from ..client.terminal.solo_wording import read_hand
 from ..game.rules import Move
@@ -63,7 +63,7 @@ async def _leave_hand(client: Client, moves: Sequence[Move], back: str | None) -
 
 
 async def _withdraw_hand(client: Client, code: str) -> None:
-    hands, code = await client.hands(), code.upper()
+    hands, code = await client.hands(), read_code(code)
     if own := any(hand.challenge == code for hand in hands.left):
         await client.cancel(code)
     elif any(hand.challenge == code for hand in hands.waiting):

@@ -23,6 +23,7 @@ RETRY_SECONDS = 2
 
 Kind = Literal["open", "player", "bot", "invite", "accept", "watch", "party", "daily", "rung"]
 _REQUESTS = {"accept": "accept", "watch": "watch", "daily": "play_daily", "rung": "play_rung"}
+_CHALLENGES = {"open": "open", "player": "direct", "invite": "invite"}
 # Unlike the other kinds of `busy`, these won't pass by themselves.
 _UNWELCOME = ("refusal.busy.blocked", "refusal.busy.no_strangers")
 
@@ -102,7 +103,7 @@ class Search:
                     raise RefusedError("expired", "The invite ended while the connection was down.")
             case ChallengeOpened() if not self._sent:
                 self._repeated |= event.challenge == self._challenge
-            case ChallengeOpened():
+            case ChallengeOpened() if self._is_new_and_ours(event):
                 self._challenge = event.challenge
                 return wording.waiting(event, event.seconds_left)
             case ChallengeHeld() if self._sent and opening.kind == "accept":
@@ -126,6 +127,11 @@ class Search:
             case _:
                 pass
         return None
+
+    def _is_new_and_ours(self, opened: ChallengeOpened) -> bool:
+        """A lobby may repeat any of the player's challenges, at any time."""
+        ours = opened.kind == _CHALLENGES.get(self._opening.kind)
+        return ours and opened.challenge != self._challenge
 
     def _retry_after(self, refusal: Error) -> str | None:
         """In a task, since a cool-down can last an hour, and challenges come in meanwhile."""

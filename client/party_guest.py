@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from ..game.protocol import messages
 from . import party_wording
+from .address import read_code
 from .client import Client
 from .connection import TRY_LATER
 from .errors import RefusedError
@@ -58,7 +59,7 @@ class PartyGuest:
                 await self._client.ping()
             case messages.Pong() if not self._asked:
                 self._asked = await opening.send(self._client)
-            case messages.PartyJoined() if self._asked:
+            case messages.PartyJoined() if self._asked and event.party == read_code(opening.target):
                 self._home, self._to_join = self._client.parties[event.party], None
             case messages.Error(request="join_party") if event.code in TRY_LATER:
                 await asyncio.sleep(RETRY_SECONDS)

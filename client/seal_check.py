@@ -1,6 +1,6 @@
 """Holds the server to the seals that it showed during one round.
 
-An alarm must have no honest explanation. Two are possible: a restart, which drops the connection
+An alarm must have no honest explanation. Two are possible: a restart, which shows the fight again
 and changes every seal, and a throw from another of the player's connections.
 """
 

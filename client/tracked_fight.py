@@ -102,7 +102,7 @@ class TrackedFight(FightView):
         self.history = [self._worked_out(*each) for each in enumerate(joined.history, 1)]
         if returning and self.round > number:
             notices += self._close_round(self.history[number - 1])
-        if self._seals.come_back(joined.move):
+        if self._seals.come_back(joined.move) and joined.seat is not None:
             notices.append(RoundRestarted(self.id, self.round))
         self.move = joined.move
         return notices + self._false_claim(self._rules.check_score(joined.score))

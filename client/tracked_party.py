@@ -84,7 +84,7 @@ class TrackedParty(PartyView):
         self._returning = False
 
     def pause(self) -> None:
-        self.accounted_for, self._returning, self._starts_at = False, True, None
+        self.accounted_for, self._starts_at = False, None
         if self.tracked_showdown:
             self.tracked_showdown.pause()
 
@@ -92,7 +92,8 @@ class TrackedParty(PartyView):
         showdown = self.tracked_showdown
         match event:
             case PartyJoined(party=self.code):
-                self.link, self.accounted_for = event.link, True
+                # After a drop, or with none when another node has taken the lobby over.
+                self.link, self.accounted_for, self._returning = event.link, True, True
             case PartyState(party=self.code):
                 self.state = event
                 self.kind = self.contest.kind if self.contest else self.kind

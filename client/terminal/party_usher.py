@@ -23,7 +23,7 @@ class PartyUsher:
 
     async def join(self, code: str) -> None:
         """The lobby first names the parties that we were in already, so wait for that."""
-        self._state.awaiting_party = False
+        self._state.awaited_party = None
         await self._state.errands.once_caught_up(partial(self._game.call_next, self._ask, code))
 
     async def follow(self, event: Event) -> bool:
@@ -38,14 +38,15 @@ class PartyUsher:
                 messages.Error(request="join_party", code="not_found")
                 | messages.Error(request=None, code="bad_message")
             ) if self._guessing:
-                self._guessing = state.awaiting_party = False
+                self._guessing, state.awaited_party = False, None
                 state.tell("No invite or party has that code. It may be mistyped, or over.")
                 return True
-            case messages.Error() | messages.Welcome() | messages.FightJoined():
+            case messages.Error() | messages.Welcome():
+                state.typed_code, self._guessing, state.awaited_party = None, False, None
+            case messages.FightJoined():
                 state.typed_code, self._guessing = None, False
-                state.awaiting_party &= isinstance(event, messages.FightJoined)
-            case messages.PartyJoined() if state.awaiting_party:
-                self._guessing = state.awaiting_party = False
+            case messages.PartyJoined(party=state.awaited_party):
+                self._guessing, state.awaited_party = False, None
                 await self._show(client.parties[event.party])
             case messages.ContestStatus() if party := client.contesting:
                 await self._summon(party)
@@ -70,8 +71,7 @@ class PartyUsher:
         return next((s.fight for s in self._game.screen_stack if isinstance(s, FightScreen)), None)
 
     async def _ask(self, code: str) -> None:
-        self._state.awaiting_party = True
-        await self._state.errands.run("join a party", self._client.join_party(code))
+        await self._state.open("party", code)
 
     async def _summon(self, party: PartyView) -> None:
         """The result of a contest's fight stays for its time."""

@@ -193,7 +193,9 @@ class PlainGame:
             self._say(news)
 
     def _is_next_fight(self, joined: messages.FightJoined) -> bool:
-        return joined.contest is not None and self._fight is not self._client.fight
+        own = self._client.fight
+        is_own = own is not None and own.id == joined.fight
+        return joined.contest is not None and is_own and own is not self._fight
 
     async def _arrive(self, welcome: messages.Welcome) -> None:
         if self._welcome:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ...game.protocol import messages
 from ...game.scoring import Format
 from .. import wording
+from ..address import read_code
 from ..client import Client
 from ..fetch import Api
 from ..notices import Event
@@ -49,7 +50,7 @@ class GameState:
         self.remember = True
         # A code that was tried as an invite's, and may yet be a party's.
         self.typed_code: str | None = None
-        self.awaiting_party = False
+        self.awaited_party: str | None = None
         self.link = ""
         self.local_only = False
         self.lobby: messages.Lobby | None = None
@@ -90,7 +91,7 @@ class GameState:
 
     async def open(self, kind: Kind, target: str = "") -> None:
         opening = Opening(kind, self.format, target, self.casual)
-        self.awaiting_party = kind == "party"
+        self.awaited_party = read_code(target) if kind == "party" else None
         await self.errands.run(opening.wish, opening.send(self.client))
 
     def news(self, how_to_answer: str = "") -> str:
