@@ -3,8 +3,9 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
-from ..client import Client, Disconnected, RefusedError, UnreachableError, messages, wording
+from ..client import Client, RefusedError, messages, wording
 from ..client.address import Address, read_code
+from ..client.errors import raise_if_failed
 from ..client.opening import Opening
 from ..client.terminal.solo_wording import read_hand
 from ..game.rules import Move
@@ -13,6 +14,7 @@ from .failure import fail
 from .player_options import say
 
 NEXT_RUNG = "next"
+_LOOK_FIRST = "See --show hands before you try again."
 
 
 async def settle_opening(opening: Opening, client: Client) -> Opening:
@@ -48,9 +50,10 @@ async def _leave_hand(client: Client, moves: Sequence[Move], back: str | None) -
     local_only = False
     await client.leave_hand(moves, back=back)
     async for event in client:
-        match _checked(event, "leave_hand"):
-            case messages.Welcome() as welcome:
-                local_only = welcome.local_only
+        raise_if_failed(event, "leave_hand", if_dropped=_LOOK_FIRST)
+        match event:
+            case messages.Welcome():
+                local_only = event.local_only
             case messages.HandLeft(to=to, link=link, format=format_):
                 say(f"You threw ahead, {format_}. The result will be under --show hands.")
                 if local_only:
@@ -71,15 +74,7 @@ async def _withdraw_hand(client: Client, code: str) -> None:
     else:
         raise RefusedError("not_found", "No hand of yours has that link. See --show hands.")
     async for event in client:
-        _checked(event, "cancel", "decline")
+        raise_if_failed(event, "cancel", "decline", if_dropped=_LOOK_FIRST)
         if isinstance(event, messages.ChallengeClosed) and event.challenge == code:
             say("The hand is withdrawn." if own else "You declined the hand.")
             return
-
-
-def _checked(event: object, *requests: str) -> object:
-    if isinstance(event, messages.Error) and event.request in requests:
-        raise RefusedError(event.code, event.message)
-    if isinstance(event, Disconnected):
-        raise UnreachableError("The connection was lost. See --show hands before you try again.")
-    return event

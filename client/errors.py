@@ -4,7 +4,9 @@ import os
 import socket
 import ssl
 
+from ..game.protocol.messages import Error
 from ..game.text import printable
+from .notices import Disconnected, Event
 
 
 class ClientError(Exception):
@@ -28,6 +30,14 @@ class RefusedError(ClientError):
 
 def unreachable(url: str, cause: object) -> UnreachableError:
     return UnreachableError(f"Cannot reach {url}: {_in_words(cause)}.")
+
+
+def raise_if_failed(event: Event, *requests: str, if_dropped: str) -> None:
+    """For a command that waits on those requests. `if_dropped` says what the player can do."""
+    if isinstance(event, Error) and event.request in requests:
+        raise RefusedError(event.code, event.message)
+    if isinstance(event, Disconnected):
+        raise UnreachableError(f"The connection was lost. {if_dropped}")
 
 
 def _in_words(cause: object) -> str:

@@ -1,9 +1,6 @@
 """The lobby's HTTP routes."""
 
-import asyncio
 import contextlib
-import threading
-from concurrent.futures import Future
 from dataclasses import dataclass
 from http.client import HTTPException
 from typing import TypeVar
@@ -17,6 +14,7 @@ from ..game.protocol.messages import Error
 from .address import Address
 from .connection import USER_AGENT
 from .errors import ClientError, RefusedError, unreachable
+from .threads import in_background
 
 TIMEOUT = 10
 MAX_BYTES = 8 << 20
@@ -33,19 +31,9 @@ class Api:
     token: str | None = None
 
     async def read(self, route: str, shape: type[Shape]) -> Shape:
-        answer = Future[bytes]()
-        answer.set_running_or_notify_cancel()
-
-        def ask() -> None:
-            try:
-                answer.set_result(self.fetch(route))
-            except Exception as error:
-                answer.set_exception(error)
-
-        # Not the loop's executor, which would keep a player who quits waiting on a silent link.
-        threading.Thread(target=ask, daemon=True).start()
+        answer = await in_background(lambda: self.fetch(route))
         try:
-            return TypeAdapter(shape).validate_json(await asyncio.wrap_future(answer))
+            return TypeAdapter(shape).validate_json(answer)
         except ValidationError as error:
             raise unreachable(self.address.url, f"its {route} cannot be read") from error
 

@@ -3,13 +3,13 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
-from ..game.protocol.messages import Account, Error, FightEnded, FightJoined, Welcome
+from ..game.protocol.messages import Account, FightEnded, FightJoined, Welcome
 from .address import read_token
 from .client import Client
-from .errors import RefusedError, UnreachableError
+from .errors import RefusedError, raise_if_failed
 from .identity import TokenFile
-from .notices import Disconnected, Event
 
+_AGAIN = "You are not signed in yet, so try again."
 _UNKNOWN = "This lobby no longer knows you: your account was deleted, or its token replaced."
 
 
@@ -63,7 +63,8 @@ async def sign_in(
 async def leave_old_fight(client: Client) -> None:
     """Resign the fight, if any, that the player was in on connecting. A daily try is kept."""
     async for event in client:
-        match _checked(event, "resign"):
+        raise_if_failed(event, "resign", if_dropped=_AGAIN)
+        match event:
             case Welcome(fight=None) | FightEnded() | FightJoined(daily=str()):
                 return
             case FightJoined():
@@ -99,13 +100,6 @@ async def _settle(
 
 async def _confirmation(client: Client) -> None:
     async for event in client:
-        if isinstance(_checked(event, "rename", "remember", "forget"), Account):
+        raise_if_failed(event, "rename", "remember", "forget", if_dropped=_AGAIN)
+        if isinstance(event, Account):
             return
-
-
-def _checked(event: Event, *requests: str) -> Event:
-    if isinstance(event, Error) and event.request in requests:
-        raise RefusedError(event.code, event.message)
-    if isinstance(event, Disconnected):
-        raise UnreachableError("The connection was lost while signing in. Try again.")
-    return event

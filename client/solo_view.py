@@ -28,17 +28,22 @@ class WaitingHand:
     seconds_left: float
 
 
-@dataclass(frozen=True, slots=True)
-class PlayedHand:
-    """`score` and `outcome` are from the side of the one who left it."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PastFight:
+    """`score` and `outcome` are from the player's side."""
 
-    fight: str
     at: float
     opponent: FighterInfo
     format: Format
     score: Score
     outcome: str
     reason: str
+    casual: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PlayedHand(PastFight):
+    fight: str
 
 
 @dataclass(frozen=True, slots=True)

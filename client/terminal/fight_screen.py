@@ -25,7 +25,7 @@ from .hands import draw_hand
 from .party_screen import PartyScreen, withdraw_and_quit
 from .plot import draw_plot
 from .state import GameState
-from .widgets import HURRY_SECONDS, Drawing, GameScreen, styled
+from .widgets import Drawing, GameScreen, draw_clock, styled
 
 EMOTE_SECONDS = 4
 RESULT_SECONDS = 2.5
@@ -71,6 +71,10 @@ class FightScreen(GameScreen):
         return self.fight is self.client.fight and not self.fight.result
 
     @property
+    def _opponent(self) -> messages.FighterInfo:
+        return self.fight.fighters[wording.sides(self.fight)[1]]
+
+    @property
     def party(self) -> PartyView | None:
         """Where the player goes next, if this is a contest's fight of theirs."""
         if not self.fight.contest or self.fight is not self.client.fight:
@@ -84,9 +88,8 @@ class FightScreen(GameScreen):
     @property
     def _person_waiting(self) -> str | None:
         """The challenge for which the player may leave this fight, if it is against a bot."""
-        opponent = self.fight.fighters[wording.sides(self.fight)[1]]
         waiting = self.state.hold or self.state.offer
-        built_in = opponent.bot and opponent.id is None and not self.fight.daily
+        built_in = self._opponent.bot and self._opponent.id is None and not self.fight.daily
         return waiting.challenge if waiting and built_in and self._playing else None
 
     def compose(self) -> ComposeResult:
@@ -218,8 +221,7 @@ class FightScreen(GameScreen):
             self.state.tell(f"Not sent: {wording.count(count, 'early throw')}.")
 
     def _giving_up(self) -> str:
-        opponent = self.fight.fighters[wording.sides(self.fight)[1]]
-        stopping = opponent.bot and isinstance(self.fight.format, FixedRounds)
+        stopping = self._opponent.bot and isinstance(self.fight.format, FixedRounds)
         return f"Stop at {wording.score(self.fight)}" if stopping else "Resign this fight"
 
     def _draw_corner(self, seat: Seat) -> Content:
@@ -300,11 +302,10 @@ class FightScreen(GameScreen):
         elif fight.move and not fight.has_thrown(fight.seat):
             task = "Sending your throw"
         else:
-            task = f"Waiting for {fight.fighters[wording.sides(fight)[1]].name}"
+            task = f"Waiting for {self._opponent.name}"
         parts = [styled(wording.round_title(fight)), styled(task, "bold $primary")]
         if (seconds := fight.seconds_left) is not None:
-            style = "bold reverse $error" if seconds <= HURRY_SECONDS else "bold"
-            parts.append(styled(wording.countdown(seconds), style))
+            parts.append(draw_clock(seconds))
         return Content("   ·   ").join(parts)
 
     def _news(self) -> str:

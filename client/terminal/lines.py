@@ -1,10 +1,9 @@
 """Lines from standard input, without blocking the event loop."""
 
-import asyncio
 import contextlib
 import io
-import threading
-from concurrent.futures import Future
+
+from ..threads import in_background
 
 
 class InputLines:
@@ -20,11 +19,7 @@ class InputLines:
 
     async def read(self) -> str | None:
         """The next line that isn't blank, trimmed. None at the end of input."""
-        line = Future[str | None]()
-        line.set_running_or_notify_cancel()
-        # Not the loop's executor, which would wait at exit for one more line.
-        threading.Thread(target=lambda: line.set_result(self._next()), daemon=True).start()
-        return await asyncio.wrap_future(line)
+        return await in_background(self._next)
 
     def _next(self) -> str | None:
         with contextlib.suppress(OSError):

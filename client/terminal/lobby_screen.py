@@ -10,33 +10,22 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Footer, Static
 
-from ...game.protocol.messages import (
-    Challenged,
-    ChallengeOpened,
-    ListedChallenge,
-    ListedPlayer,
-    PlayerInfo,
-    Welcome,
-)
+from ...game.protocol.messages import ListedPlayer, PlayerInfo, Welcome
 from ...game.scoring import MAX_FIRST_TO, MAX_ROUNDS, FirstTo, FixedRounds, Format
 from ...game.text import printable
-from .. import old_lobby, party_wording, wording
-from ..address import parse_address, read_token
-from ..errors import ClientError
+from .. import old_lobby, wording
 from ..notices import Event
-from ..party_view import PartyView
 from ..solo_view import PlayedHand, WaitingHand
-from .bot_screens import bot_choices, daily_choice
+from .bot_screens import bot_choices
 from .dialogs import Ask, Confirm
-from .hand_menus import HandMenus, ask_for_hand
-from .party_screen import PartyScreen
-from .pests import PEST_HINT, PestsScreen, deal_with
+from .hand_menus import HandMenus
+from .people_menus import PeopleMenus
+from .pests import PestsScreen, deal_with
 from .report_screen import REPORT_KEYS, ReportScreen, draw_tabs
 from .reports import ReportName
 from .state import GameState
-from .widgets import Drawing, GameScreen, Menu, MenuItem, styled
+from .widgets import Drawing, GameScreen, Menu, styled
 
-_TOKEN = re.compile("[0-9a-f]{24,}")
 _FORMAT_HELP = f'"first to N" (up to {MAX_FIRST_TO}) or "N rounds" (up to {MAX_ROUNDS})'
 
 
@@ -48,10 +37,6 @@ def parse_format(text: str) -> Format | None:
     if found[2]:
         return FixedRounds(count) if 1 <= count <= MAX_ROUNDS else None
     return FirstTo(count) if 1 <= count <= MAX_FIRST_TO else None
-
-
-def _terms(offer: Challenged | ChallengeOpened | ListedChallenge) -> str:
-    return wording.terms(offer.format, offer.casual)
 
 
 class LobbyScreen(GameScreen):
@@ -78,9 +63,7 @@ class LobbyScreen(GameScreen):
 
     def __init__(self, state: GameState) -> None:
         super().__init__(state)
-        self._play = Menu("Play")
-        self._people = Menu("People", "Nobody else is here yet.")
-        self._fights = Menu("Live fights", "None just now.")
+        self._humans = PeopleMenus(self)
         self._bots = Menu("Bots")
         self._hands = HandMenus(self)
         self._rules = Static()
@@ -108,7 +91,8 @@ class LobbyScreen(GameScreen):
         yield Drawing(self._draw_tabs, "tabs")
         with Horizontal(id="menus"):
             if self.state.place:
-                yield Vertical(self._play, self._people, self._fights, id="humans")
+                humans = self._humans
+                yield Vertical(humans.play, humans.people, humans.fights, id="humans")
             yield Vertical(self._bots, self._hands.away, self._hands.out, self._about, id="alone")
         yield Drawing(self._draw_status, "status")
         yield Footer(compact=True)
@@ -127,10 +111,7 @@ class LobbyScreen(GameScreen):
         self._bots.border_subtitle = state.settings
         self._hands.redraw()
         if state.place:
-            self._play.show(self._play_choices())
-            self._people.show(self._people_choices())
-            self._people.border_subtitle = f"{state.lobby.online} online" if state.lobby else ""
-            self._fights.show(self._fight_choices())
+            self._humans.redraw()
 
     def on_option_list_option_highlighted(self) -> None:
         super().redraw()
@@ -181,7 +162,7 @@ class LobbyScreen(GameScreen):
 
     async def action_decline(self) -> None:
         """The highlighted challenge, or else the oldest."""
-        choice, incoming = self._play.choice, self.state.incoming
+        choice, incoming = self._humans.play.choice, self.state.incoming
         challenge = choice.key if choice and choice.key in incoming else next(iter(incoming), None)
         if challenge:
             await self._decline("decline", challenge)
@@ -237,136 +218,6 @@ class LobbyScreen(GameScreen):
 
     async def _decline(self, wish: str, challenge: str) -> None:
         await self.request(wish, self.client.decline(challenge), lambda: self.state.drop(challenge))
-
-    async def _invite(self) -> None:
-        """A second invite would spoil the link that was given out."""
-        waits = self.state.waits
-        for challenge, wait in waits.items():
-            if wait.opened.link and _terms(wait.opened) == self.state.terms:
-                waits[challenge] = waits.pop(challenge)
-                self.notify("Your invite is still good. Esc cancels it.")
-                return
-        await self.state.open("invite")
-
-    async def _ask_for_link(self) -> None:
-        self.ask(Ask("A code, or any link from this lobby"), self._follow_link)
-
-    async def _follow_link(self, text: str) -> None:
-        try:
-            link = parse_address(text)
-        except ClientError:
-            link = None
-        if link and link.token and link.server not in self._own_addresses():
-            self.state.tell(f"That link is for {link.url}. Give it to throwdown play.")
-        elif _TOKEN.fullmatch(token := read_token(text).lower()):
-            self.state.next_token = token
-            self.game.exit()
-        elif link and link.fight:
-            await self.state.open("watch", link.fight)
-        elif link and link.invite:
-            await self.state.open("accept", link.invite)
-        elif link and link.daily:
-            await daily_choice(self).act()
-        elif link and link.party:
-            await self.state.open("party", link.party)
-        else:
-            self.state.typed_code = text
-            await self.state.open("accept", text)
-
-    async def _visit(self, party: PartyView) -> None:
-        if self.is_active:
-            self.game.push_screen(PartyScreen(self.state, party))
-
-    def _own_addresses(self) -> set[str]:
-        return {self.state.api.address.server, parse_address(self.state.link).server}
-
-    def _play_choices(self) -> list[MenuItem]:
-        state, me = self.state, self.client.player
-        listed = state.lobby.challenges if state.lobby else []
-        accept = partial(self.state.open, "accept")
-        ahead = MenuItem(
-            "ahead",
-            Content("Throw ahead"),
-            "Choose your throws now. A friend plays them whenever they like.",
-            partial(ask_for_hand, self),
-        )
-        return [
-            *(
-                MenuItem(
-                    offer.challenge,
-                    styled(f"Accept {wording.name(offer.by)}, {_terms(offer)}", "bold $warning"),
-                    f"{wording.challenged(offer)} {PEST_HINT}",
-                    partial(accept, offer.challenge),
-                )
-                for offer in state.incoming.values()
-            ),
-            *(
-                MenuItem(
-                    party.code,
-                    styled(party_wording.name(party), "$accent"),
-                    party_wording.next_step(party, me),
-                    partial(self._visit, party),
-                )
-                for party in self.client.parties.values()
-            ),
-            MenuItem(
-                "open",
-                Content("Fight anyone"),
-                "Wait for a person. If nobody comes, the watcher steps in.",
-                partial(self.state.open, "open"),
-            ),
-            MenuItem(
-                "invite",
-                Content("Invite a friend"),
-                "Get a link that works in a browser or a terminal.",
-                self._invite,
-            ),
-            MenuItem(
-                "code",
-                Content("Enter a code or link"),
-                "Join an invite or a party, watch a fight, or sign in from another device.",
-                self._ask_for_link,
-            ),
-            *([ahead] if state.solo.offered else []),
-            *(
-                MenuItem(
-                    offer.challenge,
-                    styled(f"Join {wording.name(offer.by)}, {_terms(offer)}", "$success"),
-                    f"{wording.name(offer.by)} will fight anyone, {_terms(offer)}. {PEST_HINT}",
-                    partial(accept, offer.challenge),
-                )
-                for offer in listed
-                if offer.by.id != me.id and not state.blocks(offer.by.id)
-            ),
-        ]
-
-    def _people_choices(self) -> list[MenuItem]:
-        return [
-            MenuItem(
-                player.id,
-                styled(wording.name(player)) + styled(self._note_on(player), "dim"),
-                f"You have blocked {player.name}. To undo that, press P."
-                if self.state.blocks(player.id)
-                else f"Challenge {player.name}, {self.state.terms}. {PEST_HINT}",
-                partial(self.state.open, "player", player.name),
-            )
-            for player in (self.state.lobby.players if self.state.lobby else [])
-            if player.id != self.client.player.id
-        ]
-
-    def _note_on(self, player: ListedPlayer) -> str:
-        return " blocked" if self.state.blocks(player.id) else " fighting" * player.fighting
-
-    def _fight_choices(self) -> list[MenuItem]:
-        choices: list[MenuItem] = []
-        for fight in self.state.lobby.fights if self.state.lobby else []:
-            left, right = (fighter.name for fighter in fight.fighters)
-            label = styled(f"{left} {fight.score[0]}-{fight.score[1]} {right}")
-            hint = f"Watch {left} against {right}, {fight.format}."
-            choices.append(
-                MenuItem(fight.fight, label, hint, partial(self.state.open, "watch", fight.fight))
-            )
-        return choices
 
     def _draw_tabs(self) -> Content:
         casual = f"Casual: {'on' if self.state.casual else 'off'}"

@@ -15,7 +15,7 @@ from ..notices import Event, RoundRestarted
 from ..party_view import PartyView
 from .dialogs import Confirm
 from .state import GameState
-from .widgets import HURRY_SECONDS, Drawing, GameScreen, styled
+from .widgets import Drawing, GameScreen, draw_clock, styled
 
 
 def withdraw_and_quit(screen: GameScreen, party: PartyView) -> None:
@@ -128,8 +128,7 @@ class PartyScreen(GameScreen):
         if showdown and showdown.can_throw:
             step = styled(f"Round {showdown.round}. Your move: R, P or S", "bold $primary")
         if showdown and (seconds := showdown.seconds_left) is not None:
-            style = "bold reverse $error" if seconds <= HURRY_SECONDS else "bold"
-            step = Content("   ").join([step, styled(wording.countdown(seconds), style)])
+            step = Content("   ").join([step, draw_clock(seconds)])
         outcome = party_wording.outcome(contest) if contest and contest.finished else ""
         news = styled(f"{outcome} {party_wording.your_place(party)}".strip(), "bold $success")
         if showdown and self._restarted == (showdown.id, showdown.round) and party.still_in:

@@ -12,7 +12,8 @@ from ...game.protocol import messages
 from ..errors import ClientError
 from ..notices import Event
 from .dialogs import Confirm
-from .reports import ReportLine, ReportName, read_report
+from .report_lines import ReportLine
+from .reports import ReportName, read_report
 from .state import GameState
 from .widgets import Drawing, GameScreen, styled
 

@@ -1,29 +1,22 @@
 """Ranks, the player's record and their tells, as lines for a screen or for plain output."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NamedTuple
-
-from rich.cells import cell_len
+from typing import Literal
 
 from ...game.protocol.messages import FighterInfo, PlayerInfo
 from ...game.rules import Move
-from ...game.scoring import Format, Score
-from ...game.text import printable
 from .. import wording
 from ..fetch import Api
+from ..solo_view import PastFight
+from .report_lines import ReportLine, heading, table
 
 ReportName = Literal["ranks", "record", "tells"]
 
 _BARS = "▁▂▃▄▅▆▇█"
 _RATINGS_DRAWN = 60
 _SETTLING = "until 10 rated fights, against 5 opponents, on 3 days"
-
-
-class ReportLine(NamedTuple):
-    text: str
-    kind: Literal["text", "heading", "note", "own"] = "text"
 
 
 @dataclass(kw_only=True)
@@ -79,19 +72,8 @@ class _Profile:
 
 
 @dataclass
-class _PastFight:
-    at: float
-    opponent: FighterInfo
-    format: Format
-    score: Score
-    outcome: str
-    reason: str
-    casual: bool = False
-
-
-@dataclass
 class _PastFights:
-    fights: list[_PastFight]
+    fights: list[PastFight]
     next: int | None
 
 
@@ -219,7 +201,7 @@ def _past_fights(past: _PastFights) -> Iterator[ReportLine]:
         yield ReportLine("No finished fights yet.")
 
 
-def _how_it_ended(fight: _PastFight) -> str:
+def _how_it_ended(fight: PastFight) -> str:
     result = "{} {}-{}".format(fight.outcome.capitalize(), *fight.score)
     how = {"resigned": "resigned", "timeout": "timed out"}.get(fight.reason)
     who = {"won": "they", "lost": "you"}.get(fight.outcome)
@@ -266,24 +248,5 @@ def _tells(tells: _TellsAnswer) -> Iterator[ReportLine]:
         yield ReportLine("Play more rounds, and each bot is replayed against them.")
 
 
-def heading(title: str) -> tuple[ReportLine, ReportLine]:
-    return ReportLine(""), ReportLine(title, "heading")
-
-
 def _percent(part: int, whole: int) -> str:
     return f"{part / whole:.0%}" if whole else "-"
-
-
-def table(
-    head: Sequence[str], rows: Sequence[Sequence[object]], words: Sequence[int] = (0,)
-) -> Iterator[ReportLine]:
-    """The columns in `words` line up on the left, and the others on the right."""
-    cells = [[printable(cell) for cell in row] for row in (head, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        padded = (
-            cell + gap if column in words else gap + cell
-            for column, (cell, gap) in enumerate(zip(row, gaps, strict=True))
-        )
-        yield ReportLine("  ".join(padded).rstrip(), "note" if row is cells[0] else "text")

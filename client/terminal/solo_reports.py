@@ -11,7 +11,8 @@ from ..fight_view import FightView
 from ..solo_view import DailyView, HandsView, LadderView
 from . import solo_wording as words
 from .replays import replay_link
-from .reports import ReportLine, heading, read_habits, table
+from .report_lines import ReportLine, heading, table
+from .reports import read_habits
 from .roster import fetch_bots
 
 SoloReportName = Literal["hands", "daily", "ladder"]

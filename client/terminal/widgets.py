@@ -12,6 +12,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from ...game.text import printable
+from .. import wording
 from ..notices import Event
 from .state import GameState
 
@@ -19,11 +20,16 @@ Answer = TypeVar("Answer")
 
 # A press this soon after a change was aimed at what was there before.
 REACTION_SECONDS = 0.5
-HURRY_SECONDS = 5
+_HURRY_SECONDS = 5
 
 
 def styled(text: object, style: str = "") -> Content:
     return Content.styled(printable(text), style)
+
+
+def draw_clock(seconds: float) -> Content:
+    style = "bold reverse $error" if seconds <= _HURRY_SECONDS else "bold"
+    return styled(wording.countdown(seconds), style)
 
 
 class Drawing(Widget):
