@@ -8,6 +8,7 @@ from ..game.protocol import requests
 from ..game.protocol.messages import (
     Account,
     Error,
+    FightEnded,
     FightJoined,
     PartyJoined,
     PartyLeft,
@@ -27,6 +28,8 @@ from .peace_calls import PeaceCalls
 from .solo_calls import SoloCalls
 from .tracked_fight import FightMessage, TrackedFight
 from .tracked_party import TrackedParty, TrackedShowdown
+
+_ENDINGS_KEPT = 100
 
 
 class Client(PartyCalls, PeaceCalls, SoloCalls):
@@ -61,6 +64,7 @@ class Client(PartyCalls, PeaceCalls, SoloCalls):
         self._thrown_in: TrackedFight | TrackedShowdown | None = None
         self._watching = set[str]()
         self._watching_lobby = False
+        self._ended = deque[str](maxlen=_ENDINGS_KEPT)
 
     async def __aenter__(self) -> Self:
         welcome = await self._connection.open()
@@ -82,11 +86,13 @@ class Client(PartyCalls, PeaceCalls, SoloCalls):
                 raise event
             if isinstance(event, CaughtUp):
                 self._drop_lost_parties()
-            elif not isinstance(event, ThrowAnswered):
+            elif isinstance(event, ThrowAnswered):
+                if fight := self._fights.get(event.fight):
+                    self._notices += fight.note_no_refusal(event.round)
+            # A lobby that loses a node may show a finished fight again, unasked.
+            elif not (isinstance(event, FightJoined | FightEnded) and event.fight in self._ended):
                 await self._follow(event)
                 return event
-            elif fight := self._fights.get(event.fight):
-                self._notices += fight.note_no_refusal(event.round)
         return self._notices.popleft()
 
     @property
@@ -189,6 +195,8 @@ class Client(PartyCalls, PeaceCalls, SoloCalls):
 
     async def watch(self, fight: str) -> bool:
         self._watching.add(fight)
+        if fight in self._ended:
+            self._ended.remove(fight)
         return await self._send(requests.Watch(fight))
 
     async def unwatch(self, fight: str) -> bool:
@@ -264,6 +272,8 @@ class Client(PartyCalls, PeaceCalls, SoloCalls):
     async def _track(self, fight: TrackedFight, message: FightMessage) -> None:
         notices = fight.follow(message)
         self._notices += notices
+        if isinstance(message, FightEnded) and fight.id not in self._watching:
+            self._ended.append(fight.id)
         for notice in notices:
             # If the lobby is honest, its refusal of our throw comes before this ping's answer.
             if isinstance(notice, ThrowOverruled):

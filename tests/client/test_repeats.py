@@ -20,6 +20,8 @@ ENDING = (
     m.Revealed("F", 1, NEW.moves, NEW.salts, 1, (0, 1)),
     m.FightEnded("F", 1, (0, 1), "finished"),
 )
+SHOWN_AGAIN = (replace(JOINED, seat=None, score=(0, 1), history=[NEW]), ENDING[1])
+NEXT = replace(JOINED, fight="G")
 INVITE = m.ChallengeOpened("I", 0, "invite", m.FirstTo(1), None, "http://lobby/#/invite/I")
 SHOWDOWN = (
     m.PartyJoined("0N", "link"),
@@ -33,12 +35,17 @@ def seal(round_, seat):
     return m.Sealed("F", 1, seat, round_.seals[seat])
 
 
-async def notices_after(lobby, client, *said):
+async def events_after(lobby, client, *said):
     await lobby.say(*said, mark := m.Delayed("the end of a step"))
-    notices = []
+    events = []
     while (event := await anext(client)) != mark:
-        notices += [event] * isinstance(event, RoundRestarted | SealMismatch)
-    return notices
+        events.append(event)
+    return events
+
+
+async def notices_after(lobby, client, *said):
+    events = await events_after(lobby, client, *said)
+    return [event for event in events if isinstance(event, RoundRestarted | SealMismatch)]
 
 
 @pytest.fixture
@@ -74,6 +81,34 @@ async def test_a_fight_that_ended_meanwhile_has_no_round_to_restart(scripted):
         assert await client.throw("rock")
         resigned = m.FightEnded("F", 0, (0, 0), "resigned")
         assert not await notices_after(scripted, client, replace(joined, seat=None), resigned)
+
+
+@pytest.mark.parametrize("meanwhile", [(), (NEXT,)], ids=["at once", "in the next fight"])
+async def test_a_result_comes_once_unless_it_is_asked_for(scripted, meanwhile):
+    async with Client(scripted.url) as client:
+        await events_after(scripted, client, JOINED, STARTED, *ENDING, *meanwhile)
+        assert await events_after(scripted, client, *SHOWN_AGAIN) == []
+        for _ in range(2):
+            await client.watch("F")
+        assert await events_after(scripted, client, *SHOWN_AGAIN * 2) == [*SHOWN_AGAIN * 2]
+
+
+async def test_a_connected_bot_counts_a_fight_once(scripted, start, rocky):
+    scripted.welcome = m.Welcome(1, m.PlayerInfo("P", "Ann", True), "T", None, True, "link", False)
+    bot = await start("connect", rocky, scripted.url, "--fights", "2")
+    await bot.expect("in the lobby")
+    await scripted.say(
+        JOINED, *ENDING, *SHOWN_AGAIN, NEXT, m.FightEnded("G", 0, (0, 0), "resigned")
+    )
+    assert await bot.finish() == 0
+    assert bot.lines[-2:] == ["You lost 0-1", "Bob resigned. You won 0-0"]
+
+
+async def test_a_throw_goes_out_after_the_clock_seems_to_have_run_out(scripted):
+    async with Client(scripted.url) as client:
+        await events_after(scripted, client, JOINED, replace(STARTED, seconds_left=0))
+        assert client.fight.seconds_left == 0
+        assert await client.throw("rock")
 
 
 @pytest.mark.parametrize("kept", [Move.ROCK, None])
