@@ -4,10 +4,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from ..client import Client, RefusedError, messages, wording
-from ..client.address import Address, read_code
+from ..client.address import Address
 from ..client.errors import raise_if_failed
 from ..client.opening import Opening
 from ..client.terminal.solo_wording import read_hand
+from ..game.protocol.codes import read_code
 from ..game.rules import Move
 from ..game.text import printable
 from .failure import fail

@@ -14,7 +14,6 @@ _LOCAL_SUFFIXES = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".inte
 _ROUTE = re.compile(r"/(?:ws|index\.html|api/fights/(?P<fight>[^/]+)/?)$")
 _LINK = re.compile(r"/?(?P<kind>invite|fight|carry|party)/(?P<id>[^/?]+)")
 _DAILY = re.compile(r"/?daily\b")
-_LOOKALIKES = str.maketrans("ILO", "110")
 _HOST_NAME = re.compile(r"[\w.-]+", re.ASCII)
 
 
@@ -78,11 +77,6 @@ def read_token(pasted: str) -> str:
 def read_party(pasted: str) -> str:
     """The code in a party's link, or else the text itself."""
     return _read_link("party", pasted)
-
-
-def read_code(typed: str) -> str:
-    """An invite's or a party's code as the lobby spells it."""
-    return "".join(filter(str.isalnum, typed)).upper().translate(_LOOKALIKES)
 
 
 def _read_link(kind: str, pasted: str) -> str:

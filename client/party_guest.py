@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable
 
 from ..game.protocol import messages
+from ..game.protocol.codes import read_code
 from . import party_wording
-from .address import read_code
 from .client import Client
 from .connection import TRY_LATER
 from .errors import RefusedError

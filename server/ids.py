@@ -4,8 +4,9 @@ import re
 from hashlib import sha256
 from random import Random
 
+from ..game.protocol.codes import read_code
+
 _CROCKFORD = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-_LOOKALIKES = str.maketrans("ILO", "110")
 _CODE_LENGTH = 10
 
 
@@ -31,8 +32,8 @@ def new_invite_code(chance: Random) -> str:
 
 
 def read_invite_code(typed: str) -> str:
-    """A code as it was issued, from however it was read aloud and typed."""
-    return "".join(filter(str.isalnum, typed[:100])).upper().translate(_LOOKALIKES)
+    """Only its start, so that a long text costs no more than a short one."""
+    return read_code(typed[:100])
 
 
 def is_invite_code(typed: str) -> bool:

@@ -24,7 +24,8 @@ class PartyUsher:
     async def join(self, code: str) -> None:
         """The lobby first names the parties that we were in already, so wait for that."""
         self._state.awaited_party = None
-        await self._state.errands.once_caught_up(partial(self._game.call_next, self._ask, code))
+        ask = partial(self._game.call_next, self._state.open, "party", code)
+        await self._state.errands.once_caught_up(ask)
 
     async def follow(self, event: Event) -> bool:
         """Returns whether it was an error that needs no more said."""
@@ -32,7 +33,7 @@ class PartyUsher:
         match event:
             case messages.Error(request="accept", code="not_found") if code := state.typed_code:
                 state.typed_code, self._guessing = None, True
-                await self._ask(code)
+                await state.open("party", code)
                 return True
             case (
                 messages.Error(request="join_party", code="not_found")
@@ -69,9 +70,6 @@ class PartyUsher:
     @property
     def _fight_shown(self) -> FightView | None:
         return next((s.fight for s in self._game.screen_stack if isinstance(s, FightScreen)), None)
-
-    async def _ask(self, code: str) -> None:
-        await self._state.open("party", code)
 
     async def _summon(self, party: PartyView) -> None:
         """The result of a contest's fight stays for its time."""

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...game.protocol import messages
+from ...game.protocol.codes import read_code
 from ...game.scoring import Format
 from .. import wording
-from ..address import read_code
 from ..client import Client
 from ..fetch import Api
 from ..notices import Event
