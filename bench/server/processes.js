@@ -83,7 +83,8 @@ export class Process {
       ...options,
     }).on("exit", () => running.delete(this));
     this.pid = this.#child.pid ?? 0;
-    running.add(this);
+    // A failed launch has no pid, and a signal to 0 would reach the whole process group.
+    if (this.pid) running.add(this);
     while (!(await this.isReady().catch(() => false))) {
       if (!running.has(this)) throw new Error(`${this.name} ended:\n${fs.readFileSync(log)}`);
       await sleep(10);
