@@ -1,4 +1,4 @@
-"""The real Dockerfile and compose.yaml. Only `make image-test` runs this."""
+"""The real Dockerfile and Compose files. Only `make image-test` runs this."""
 
 import json
 import os
@@ -7,6 +7,7 @@ import socket
 import subprocess
 from contextlib import asynccontextmanager, suppress
 from ipaddress import ip_address, ip_network
+from pathlib import Path
 
 import pytest
 from hosting.engines import Buildah, Docker, output_of, succeeds
@@ -161,9 +162,9 @@ def compose_config(folder, dotenv):
     else:
         compose = [require_program("docker-compose", how="install Docker Compose 2")]
     (folder / ".env").write_text(dotenv)
-    files = ("--file", REPO / "compose.yaml", "--env-file", folder / ".env")
+    files = ("--env-file", folder / ".env")
     env = {name: os.environ[name] for name in ("PATH", "HOME")}
-    return json.loads(output_of(*compose, *files, "config", "--format", "json", env=env))
+    return json.loads(output_of(*compose, *files, "config", "--format", "json", env=env, cwd=REPO))
 
 
 def test_compose_alone_serves_the_network_from_a_named_volume(tmp_path):
@@ -175,7 +176,13 @@ def test_compose_alone_serves_the_network_from_a_named_volume(tmp_path):
     assert {"max-size", "max-file"} <= lobby["logging"]["options"].keys()
     assert not lobby["environment"]["THROWDOWN_PUBLIC_URL"]
     passed_on = {name.removeprefix("THROWDOWN_").lower() for name in lobby["environment"]}
-    assert Settings.model_fields.keys() - passed_on == {"host", "port", "db", "in_container"}
+    assert Settings.model_fields.keys() - passed_on == {
+        "host",
+        "port",
+        "db",
+        "broker",
+        "in_container",
+    }
 
 
 def test_compose_with_a_domain_trusts_caddy_and_leaves_no_other_way_in(tmp_path):
@@ -192,3 +199,26 @@ def test_compose_with_a_domain_trusts_caddy_and_leaves_no_other_way_in(tmp_path)
     assert lobby["environment"]["THROWDOWN_PASSWORD"] == "sesame"
     assert {"published": "443", "protocol": "udp"}.items() <= caddy["ports"][-1].items()
     assert caddy["environment"]["DOMAIN"] == "games.example.com"
+
+
+def test_compose_makes_three_like_nodes_and_keeps_their_services_private(tmp_path):
+    dotenv = """DOMAIN=games.example.com
+COMPOSE_FILE=compose.yaml:compose.cluster.yaml
+POSTGRES_PASSWORD=first
+NATS_PASSWORD=second
+THROWDOWN_TITLE=Club"""
+    config = compose_config(tmp_path, dotenv)
+    caddy, *backing = map(config["services"].pop, ("caddy", "postgres", "nats"))
+    nodes = config["services"]
+    assert {port["host_ip"] for node in nodes.values() for port in node.pop("ports")} == {
+        "127.0.0.1"
+    }
+    assert nodes["throwdown"] == nodes["throwdown2"] == nodes["throwdown3"]
+    settings = nodes["throwdown"]["environment"]
+    assert settings["THROWDOWN_TITLE"] == "Club"
+    assert settings["THROWDOWN_DB"] == "postgresql://throwdown:first@postgres/throwdown"
+    assert settings["THROWDOWN_BROKER"] == "nats://throwdown:second@nats:4222"
+    rules = Path(caddy["volumes"][0]["source"]).read_text()
+    assert " ".join(f"{name}:8765" for name in nodes) in rules
+    assert [(each.get("ports"), *each["networks"]) for each in backing] == [(None, "backing")] * 2
+    assert config["networks"]["backing"]["internal"]

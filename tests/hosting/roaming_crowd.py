@@ -22,8 +22,6 @@ CONTESTS = "the contests"
 _ROUNDS = 20
 _THINK = (0.1, 0.25)
 _SILENCE_SECONDS = 2
-# A throw may cross a fight's move to another node, or be made again for a round that restarts.
-_LATE_THROWS = ("wrong_round", "already_thrown", "not_found")
 
 
 @dataclass(order=True)
@@ -47,7 +45,7 @@ class RoamingCrowd(Crowd):
         self.contests = {}  # whether each has ended
         self.showdowns = defaultdict(dict)  # by contest and round: the counts
         self.party = None
-        self.refusals = Counter()
+        self.refusals, self.surprises = Counter(), []
         kinds = {Duellist: 8, BotFighter: 4, Spectator: 3, Host: 1, Entrant: 4}
         self.players = [kind(self) for kind, count in kinds.items() for _ in range(count)]
 
@@ -210,20 +208,31 @@ class Roamer:
             case {"type": "fight_ended", "fight": self.fight}:
                 self.fight = None
                 await self.after_fight()
-            case {"type": "error", "code": code, "request": request}:
-                self.crowd.refusals[request, message["key"]] += 1
-                # The others may be between nodes just as a contest is asked for.
-                if code == "unavailable" or (request, code) == ("start_contest", "not_found"):
-                    await asyncio.sleep(0.25)
-                    self.socket and self.socket.transport.abort()
-                else:
-                    assert request == "throw", message
-                    assert code in _LATE_THROWS, message
+            case {"type": "error"}:
+                await self._take_refusal(message)
             case {"type": "challenge_closed"}:
                 await self.seek()
 
     async def after_fight(self):
         await self.move_on()
+
+    async def _take_refusal(self, error):
+        self.crowd.refusals[error["request"], error["key"]] += 1
+        match error["request"], error["code"]:
+            case "throw", "wrong_round" | "already_thrown" | "not_found":
+                pass  # it crossed the fight's move to another node, or a round's restart
+            case "challenge", "busy":  # an earlier one of ours was taken meanwhile
+                self.crowd.start(until(lambda: self.fight, "the fight that made us busy", 20))
+            case (_, "unavailable") | ("start_contest", "not_found"):  # the rest are between nodes
+                await self._come_again()
+            case _:
+                self.crowd.surprises.append(error)
+                await self._come_again()
+
+    async def _come_again(self):
+        await asyncio.sleep(0.25)
+        if self.socket:
+            self.socket.transport.abort()
 
     def _throw_soon(self, fight, number):
         async def throw(socket):

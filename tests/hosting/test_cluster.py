@@ -91,6 +91,7 @@ async def crowd_on(nodes):
         f"\nAll {sum(map(len, crowd.shown.values()))} rounds, {len(crowd.results)} results and "
         f"{len(crowd.contests)} contests were stored as shown. Refusals: {dict(crowd.refusals)}"
     )
+    assert crowd.surprises == []
 
 
 def check_full_clocks(crowd, pauses):
@@ -119,19 +120,19 @@ async def test_after_kill_9_its_fights_go_on_within_15_s_and_no_other_pauses(nod
                 crowd.go_on(), *([nodes.restart(victim)] if at_once else [])
             )
             times.append(max(each.ended_at for each in pauses.values()) - killed_at)
-            assert times[-1] < 15
             bystanders += [pauses[fight].seconds for fight in untouched]
-            assert max(bystanders) < NO_PAUSE
             held_up += sum(each.seconds > CLOCK for each in pauses.values())
             check_full_clocks(crowd, pauses)
             if not at_once:
                 await nodes.restart(victim)
-    assert held_up >= KILLS
     print(
         f"{KILLS} kills, {leaders} of them the leader's. All fights and the contest had gone on "
         f"after {median(times):.1f} s at the median, and {max(times):.1f} s at worst. The longest "
         f"round of {len(bystanders)} fights with no player there was {max(bystanders):.2f} s."
     )
+    assert max(times) < 15
+    assert max(bystanders) < NO_PAUSE
+    assert held_up >= KILLS
 
 
 @pytest.mark.parametrize("role", sized(["leader"], ["leader", "follower"]))
