@@ -146,6 +146,7 @@ class Lobby:
         fights.begun.listen(challenging.count_fight)
         sharing = server.sharing
         partying = Partying(parties, online, limits, server.links, store.settled)
+        self.watching = Watching(roll, self._listing, fights, limits)
         features = [
             Greeting(
                 accounts, online, roll, attendance, matchmaker, fights, limits, sharing, community
@@ -156,7 +157,7 @@ class Lobby:
             Solo(store, accounts, online, roll, hands, matchmaker, fights, limits),
             Peace(store, accounts, online, blocks, limits),
             Fighting(online, blocks, roll, fights, parties, limits),
-            Watching(roll, self._listing, fights, limits),
+            self.watching,
             QrCodes(limits),
         ]
         self.dispatcher = Dispatcher(features, accounts, limits)

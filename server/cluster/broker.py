@@ -13,10 +13,12 @@ from nats.errors import Error as NatsError
 from nats.errors import SecureConnWantedError
 
 from ..errors import UnreachableError
+from .link import MAX_PACKET
 
 log = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 2
+_PING_SECONDS = 2
 _RETRY_SECONDS = 0.25
 _FAILURES = (OSError, NatsError, TimeoutError, ValueError)
 
@@ -29,7 +31,6 @@ class Broker:
         self._client = Client()
         self._unsent: list[tuple[str, bytes]] = []
         self._has_unsent = asyncio.Event()
-        self._has_closed = asyncio.Event()
         self._subscription: tuple[str, Callable[[bytes], None]] | None = None
 
     def publish(self, subject: str, packet: bytes) -> None:
@@ -60,18 +61,14 @@ class Broker:
     async def stay_connected(self) -> None:
         urls = cycle(self._urls)
         while True:
-            await self._has_closed.wait()
+            await self._send_while_connected()
             log.warning("the broker is away; fights between nodes wait")
+            self._unsent.clear()
             while not self._client.is_connected:
                 await asyncio.sleep(_RETRY_SECONDS)
                 with suppress(UnreachableError):
                     await self._connect_to(next(urls))
             log.info("the broker is back")
-
-    async def send_all(self) -> None:
-        while True:
-            await self._has_unsent.wait()
-            await self._send()
 
     async def close(self) -> None:
         with suppress(*_FAILURES):
@@ -79,15 +76,30 @@ class Broker:
                 await self._send()
                 await self._client.close()
 
+    async def _send_while_connected(self) -> None:
+        """It polls: behind a full socket, the library's sending and closing both wait for good."""
+
+        async def send_all() -> None:
+            while not sending.cancelling():  # the library swallows a cancellation
+                await self._has_unsent.wait()
+                await self._send()
+
+        sending = asyncio.create_task(send_all())
+        try:
+            while self._client.is_connected:  # noqa: ASYNC110
+                await asyncio.sleep(_RETRY_SECONDS)
+        finally:
+            sending.cancel()
+
     async def _send(self) -> None:
         self._has_unsent.clear()
-        unsent, self._unsent = self._unsent, []
+        client, unsent, self._unsent = self._client, self._unsent, []
         with suppress(*_FAILURES):
             for subject, packet in unsent:
-                await self._client.publish(subject, packet)
+                await client.publish(subject, packet)
 
     async def _connect_to(self, url: str) -> None:
-        parts, client, closed = urlsplit(url), Client(), asyncio.Event()
+        parts, client = urlsplit(url), Client()
         address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
         user, password = (each and unquote(each) for each in (parts.username, parts.password))
         causes: list[Exception] = []
@@ -95,14 +107,10 @@ class Broker:
         async def note_error(error: Exception) -> None:
             causes[:] = [error]
 
-        async def note_closing() -> None:
-            closed.set()
-
         try:
             await client.connect(
                 address,
                 error_cb=note_error,
-                closed_cb=note_closing,
                 user=user if password else None,
                 password=password,
                 token=None if password else user,
@@ -110,13 +118,17 @@ class Broker:
                 max_reconnect_attempts=1,
                 reconnect_time_wait=0,
                 connect_timeout=_CONNECT_SECONDS,
-                ping_interval=2,
+                ping_interval=_PING_SECONDS,
             )
         except _FAILURES as error:
             with suppress(*_FAILURES):
                 await client.close()
             raise UnreachableError(_explained(address, causes[0] if causes else error)) from None
-        self._client, self._has_closed = client, closed
+        if client.max_payload < MAX_PACKET:
+            await client.close()
+            fix = f"Set its max_payload to {MAX_PACKET} or more."
+            raise UnreachableError(f"NATS at {address} takes only small messages. {fix}")
+        self._client = client
         if self._subscription:
             await self.subscribe(*self._subscription)
 
@@ -126,13 +138,12 @@ async def open_broker(urls: str) -> AsyncGenerator[Broker]:
     """Raises UnreachableError."""
     broker = Broker(urls.replace(",", " ").split())
     await broker.connect()
-    chores = [asyncio.create_task(each) for each in (broker.stay_connected(), broker.send_all())]
+    staying = asyncio.create_task(broker.stay_connected())
     try:
         yield broker
     finally:
-        for chore in chores:
-            chore.cancel()
-        await asyncio.wait(chores)
+        staying.cancel()
+        await asyncio.wait([staying])
         await broker.close()
 
 

@@ -42,7 +42,7 @@ class Followers:
 
     def follow(self, visitor: Visitor, note: notes.Follow) -> Pending:
         fight, session, before = note.fight, visitor.session, visitor.following.get(note.fight)
-        if before and before.node == note.node and not note.again:
+        if not note.again and (before is None or before.node == note.node):
             return None
         following = visitor.following[fight] = Following(note.node, note.against_bot)
         self._by_fight.setdefault(fight, {})[visitor] = None
@@ -50,7 +50,7 @@ class Followers:
         arrival = notes.Arrive(fight, visitor.number, note.player, session.address)
         if note.node == self._post.own and self._host.arrive(arrival, session):
             return None
-        return self._arrive(visitor, arrival, following)
+        return self._arrive(visitor, arrival, following, note.leader)
 
     def unfollow(self, visitor: Visitor, fight: str) -> None:
         if (following := self._drop(visitor, fight)) and following.node:
@@ -77,12 +77,9 @@ class Followers:
             self._post.send(following.node, notes.Act(fight, visitor.number, player, thrown))
         return following
 
-    def forget_the_stranded(self, visitor: Visitor) -> None:
-        """A new leader has been told of them, and will have them followed or shown afresh."""
-        for fight in [fight for fight, each in visitor.following.items() if each.node is None]:
-            self._drop(visitor, fight)
-
-    async def _arrive(self, visitor: Visitor, arrival: notes.Arrive, following: Following) -> None:
+    async def _arrive(
+        self, visitor: Visitor, arrival: notes.Arrive, following: Following, leader: int
+    ) -> None:
         fight = arrival.fight
         while (node := following.node) and not visitor.session.ended:
             if node == self._post.own:
@@ -94,6 +91,9 @@ class Followers:
                     following.node = None
                     return
             if greeted or await self._show_if_finished(visitor, fight):
+                return
+            if self._post.is_gone(leader):  # the next one will say where the fight is
+                following.node = None
                 return
             await asyncio.sleep(_RETRY_SECONDS)  # the leader's word to that node is late
 

@@ -10,7 +10,7 @@ from typing import Any
 from websockets.datastructures import Headers
 
 from ...game.protocol.messages import SignOutReason
-from ...game.protocol.requests import Request, Watch, parse_request
+from ...game.protocol.requests import parse_request
 from ..assembly import Lobby, Server
 from ..errors import RefusalError
 from ..net.requests import HttpRequest
@@ -23,6 +23,9 @@ from .spread_runner import SpreadRunner
 from .waiting import WaitingCopies
 
 log = logging.getLogger(__name__)
+
+# Takes the type of a request, and its error if it had one.
+_Answer = Callable[[str | None, Exception | None], None]
 
 
 class Leader:
@@ -64,10 +67,10 @@ class Leader:
         await self._lobby.restore()
         players = (visit.standing.player for _, visit in self._visits())
         rows = await server.store.players.by_ids(filter(None, players))
-        self._runner.attaching = True
         for node, visit in self._visits():
+            self._runner.followed = visit.fights
             self._attach(node, visit, rows)
-        self._runner.attaching = False
+        self._runner.followed = ()
         copies.restore(copy for _, visit in self._visits() for copy in visit.waiting)
         server.tasks.start(self._runner.place_the_unfollowed())
         self._ready.set()
@@ -135,32 +138,38 @@ class Leader:
             session.player = row.id
             self._lobby.attendance.arrive(row, session)
         own = self._lobby.roll.fight_of(standing.player)
-        watches = [Watch(fight) for fight in visit.fights if not (own and own.fight == fight)]
-        if requests := [*map(parse_request, visit.requests), *watches]:
-            self._server.tasks.start(self._replay(session, requests))
-
-    async def _replay(self, session: FarSession, requests: list[Request]) -> None:
-        for request in requests:
-            with suppress(RefusalError):
-                if pending := self._lobby.dispatcher.handle(session, request):
-                    await pending
+        for fight in visit.fights:
+            if not self._lobby.fights.is_live(fight):
+                session.far.tell(notes.Finished(visit.session, fight))
+            elif not (own and own.fight == fight):
+                with suppress(RefusalError):
+                    self._lobby.watching.carry_on(session, fight)
+        for request in visit.requests:
+            self._carry_out(session, request, lambda *_: None)
 
     def _ask(self, node: int, ask: notes.Ask) -> None:
         session = self._session(node, ask.session, ask.address, ask.reached_at)
-        session.far.room, request = ask.room, parse_request(ask.request)
+        session.far.room, answer = ask.room, partial(self._answer, session, ask.awaited)
         if over := self._runner.until_over(ask.after):
-            self._server.tasks.start(self._carry_out_later(over, session, request, ask))
+            self._server.tasks.start(self._carry_out_later(over, session, ask.request, answer))
         else:
-            self._carry_out(session, request, ask)
+            self._carry_out(session, ask.request, answer)
 
     async def _carry_out_later(
-        self, over: asyncio.Event, session: FarSession, request: Request, ask: notes.Ask
+        self, over: asyncio.Event, session: FarSession, message: bytes, answer: _Answer
     ) -> None:
         await over.wait()
-        self._carry_out(session, request, ask)
+        self._carry_out(session, message, answer)
 
-    def _carry_out(self, session: FarSession, request: Request, ask: notes.Ask) -> None:
-        done = partial(self._answer, session, request, ask.awaited)
+    def _carry_out(self, session: FarSession, message: bytes, answer: _Answer) -> None:
+        if session.ended:
+            return
+        try:
+            request = parse_request(message)
+        except ValueError as error:  # from a node of a later release
+            answer(None, RefusalError("bad_message", problem=str(error)))
+            return
+        done = partial(answer, request.type)
         try:
             pending = self._lobby.dispatcher.handle(session, request)
         except Exception as error:
@@ -173,9 +182,9 @@ class Leader:
             done(None)
 
     def _answer(
-        self, session: FarSession, request: Request, awaited: bool, error: Exception | None
+        self, session: FarSession, awaited: bool, request: str | None, error: Exception | None
     ) -> None:
-        refusal = error and as_refusal(error, request.type)
+        refusal = error and as_refusal(error, request)
         if awaited:
             standing = self._standing(session)
             news, session.standing = standing if standing != session.standing else None, standing
@@ -183,7 +192,7 @@ class Leader:
                 notes.Done(session.far.number, refusal and notes.Refusal.of(refusal), news)
             )
         elif refusal:
-            session.reply(refusal.as_message(request.type))
+            session.reply(refusal.as_message(request))
 
     def _standing(self, session: FarSession) -> notes.Standing | None:
         if not (session.player or session.is_screen) or session.ended:

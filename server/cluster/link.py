@@ -7,6 +7,7 @@ from typing import NamedTuple
 _HEADER = Struct("!QQQ?")
 # Well under the megabyte that NATS takes by default.
 _MAX_BODY = 256 * 1024
+MAX_PACKET = _HEADER.size + _MAX_BODY
 _RESEND_SECONDS = 0.75
 _MAX_RESENT = 4 * 1024 * 1024
 

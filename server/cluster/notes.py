@@ -191,10 +191,11 @@ class Keep(ForSession):
 
 
 class Follow(ForSession):
-    """Without `again`, a session that already follows it there is left as it is."""
+    """Without `again`, its node said that it follows the fight, and only a new `node` is news."""
 
     fight: str
     node: int
+    leader: int
     player: str
     against_bot: bool
     again: bool

@@ -112,14 +112,11 @@ class Relay(Dispatching):
     def _attach(self, leader: int) -> None:
         """A request that the last leader left unanswered is made again, as a client would."""
         self.is_served, now = False, self._server.clock.time()
-        visits: list[notes.Visit] = []
-        for visitor in self._visitors.values():
-            if standing := visitor.standing:
-                visits.append(visitor.as_visit(standing, now))
-                self._followers.forget_the_stranded(visitor)
+        visitors = self._visitors.values()
+        visits = [each.as_visit(each.standing, now) for each in visitors if each.standing]
         fights = [pairing.fight for pairing, _ in self._server.runner.newest_first()]
         self._post.send(leader, notes.Attach(visits, fights))
-        for visitor in self._visitors.values():
+        for visitor in visitors:
             if visitor.unanswered:
                 self._post.send(leader, visitor.unanswered)
 

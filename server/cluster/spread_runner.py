@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import filterfalse
@@ -47,7 +47,7 @@ class _Placement:
 class SpreadRunner(Runner):
     """`running` has the node of each fight that was under way when this leader took over.
 
-    While `attaching` is set, those who already follow their fight are not greeted again.
+    `followed` are the fights of the session that is being attached, which needs no greeting there.
     """
 
     def __init__(
@@ -59,7 +59,7 @@ class SpreadRunner(Runner):
         running: Mapping[str, int],
     ) -> None:
         self.ended = Signal[Ending]()
-        self.attaching = False
+        self.followed: Collection[str] = ()
         self._post = post
         self._local = local
         self._store = store
@@ -86,8 +86,9 @@ class SpreadRunner(Runner):
         if placement.stranded:
             return
         node = placement.node or self._place(fight, session.far.node)
-        against_bot, again = placement.start.pairing.bot is not None, not self.attaching
-        session.far.tell(notes.Follow(session.far.number, fight, node, player, against_bot, again))
+        against_bot, again = placement.start.pairing.bot is not None, fight not in self.followed
+        place = (fight, node, self._post.own)
+        session.far.tell(notes.Follow(session.far.number, *place, player, against_bot, again))
 
     def leave(self, fight: str, viewer: Viewer) -> None:
         session = cast(FarSession, viewer)

@@ -71,22 +71,26 @@ class Inbox:
         self.session.end()
 
     def _carry_out(self, request: Request) -> None:
+        if self.session.ended:
+            return
         try:
             answer = self._dispatcher.handle(self.session, request)
         except Exception as error:
             self._refuse(error, request.type)
             return
-        self._bad = 0
         if answer:
             self.waiting = True
             task = self._tasks.start(self._wait_for(answer, request.type))
             # For a task that a stop cancels before it has begun.
             task.add_done_callback(lambda _: answer.close())
+        else:
+            self._bad = 0
 
     async def _wait_for(self, answer: Awaitable[None], request: str) -> None:
         try:
             with Reassurance(lambda: self.session.reply(Delayed(request))):
                 await answer
+            self._bad = 0
         except Exception as error:
             self._refuse(error, request)
         self.waiting = False

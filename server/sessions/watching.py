@@ -39,6 +39,11 @@ class Watching(Feature):
         for fight in [*self._watched.get(session, ())]:
             self._stop_watching(session, fight)
 
+    def carry_on(self, session: Session, fight: str) -> None:
+        """Take on a spectator who already has the live fight's history, and has paid for it."""
+        self._note_spectator(session, fight)
+        self._fights.arrive(fight, session.player, session)
+
     def _watch_lobby(self, session: Session, request: requests.WatchLobby) -> None:
         (self._listing.subscribe if request.on else self._listing.unsubscribe)(session)
 
