@@ -63,7 +63,7 @@ image-test: .venv/dev.stamp
 soak: .venv/dev.stamp
 	CI=1 SOAK=1 $(BIN)/pytest --timeout 1800 --capture no --verbose $(ARGS) \
 		tests/hosting/test_faults.py tests/hosting/test_unruly_clients.py tests/hosting/full_lobby.py \
-		tests/hosting/test_cluster.py tests/hosting/test_bystanders.py \
+		tests/hosting/test_cluster.py tests/hosting/test_bystanders.py tests/server/test_simulation.py \
 		tests/hosting/test_proxies.py::test_a_quiet_socket_outlives_the_proxys_timeout
 
 pins:

@@ -145,7 +145,7 @@ class Leader:
                 with suppress(RefusalError):
                     self._lobby.watching.carry_on(session, fight)
         for request in visit.requests:
-            self._carry_out(session, request, lambda *_: None)
+            self._carry_out(session, request, lambda _request, _error: None)
 
     def _ask(self, node: int, ask: notes.Ask) -> None:
         session = self._session(node, ask.session, ask.address, ask.reached_at)

@@ -157,7 +157,7 @@ class FightStore:
         row = await self._db.read_one(sql, fight)
         if row is None or row["reason"] is None:
             return None
-        rounds = [] if row["pruned"] else await self._db.bulk.read(_ROUNDS, id_list([fight]))
+        rounds = () if row["pruned"] else await self._db.bulk.read(_ROUNDS, id_list([fight]))
         return Transcript(
             fight,
             (fighter_in(row, 0), fighter_in(row, 1)),

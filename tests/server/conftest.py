@@ -14,9 +14,18 @@ def pytest_asyncio_loop_factories(item):
     return {"virtual": virtual_loop} if on_virtual_time else {"real": asyncio.new_event_loop}
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+def pytest_generate_tests(metafunc):
+    """Unless a test names its places, it runs on each database, and maybe on three nodes too."""
+    marked = metafunc.definition.iter_markers
+    named = any("place" in mark.args[0] for mark in marked("parametrize"))
+    if "place" in metafunc.fixturenames and not named:
+        spread = ["cluster"] if any(marked("protocol")) else []
+        metafunc.parametrize("place", ["sqlite", "postgres", *spread], indirect=True)
+
+
+@pytest.fixture
 def place(request, tmp_path):
-    """Where a VirtualLobby keeps its data: a test runs once on each database."""
+    """Where a VirtualLobby keeps its data."""
     if request.param == "sqlite":
         yield tmp_path
     else:

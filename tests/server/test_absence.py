@@ -5,6 +5,9 @@ import asyncio
 import pytest
 
 from support.players import challenge_bot, play_round, start_fight
+from support.postgres import one_server_only
+
+pytestmark = pytest.mark.protocol
 
 MINUTE = 60
 
@@ -27,6 +30,7 @@ async def test_someone_who_is_gone_for_five_minutes_forfeits(lobby):
     assert ratings[0]["after"] > ratings[0]["before"]
 
 
+@one_server_only
 async def test_from_then_on_they_miss_each_round_at_once(lobby):
     ann, bob = await lobby.pair()
     fight = await start_fight(ann, bob, rounds=100)
@@ -41,6 +45,7 @@ async def test_from_then_on_they_miss_each_round_at_once(lobby):
 
 
 @pytest.mark.parametrize("away", [5 * MINUTE - 1, 5 * MINUTE + 1])
+@one_server_only
 async def test_a_return_before_the_opponent_has_thrown_costs_nothing(lobby, away):
     ann, bob = await lobby.pair()
     fight = await start_fight(ann, bob)
@@ -52,6 +57,7 @@ async def test_a_return_before_the_opponent_has_thrown_costs_nothing(lobby, away
 
 
 @pytest.mark.parametrize("restart", [False, True])
+@one_server_only
 async def test_a_fight_that_both_have_left_is_abandoned(lobby, restart):
     ann, bob = await lobby.pair()
     await start_fight(ann, bob)
@@ -64,6 +70,7 @@ async def test_a_fight_that_both_have_left_is_abandoned(lobby, restart):
 
 
 @pytest.mark.parametrize("restart", [False, True])
+@one_server_only
 async def test_a_deserted_bot_fight_frees_its_seat(lobby, monkeypatch, restart):
     monkeypatch.setattr("throwdown.server.lobby.bot_seats.MAX_FIGHTS_A_BOT", 1)
     ann = await lobby.join()

@@ -2,8 +2,12 @@ import asyncio
 import gc
 import weakref
 
+import pytest
+
 from support.players import challenge_bot, invite, play_round, start_fight
 from support.virtual import settle
+
+pytestmark = pytest.mark.protocol
 
 
 async def test_a_token_returns_as_its_player_and_is_stored_only_as_a_hash(lobby):

@@ -3,9 +3,12 @@ import asyncio
 import pytest
 
 from support.players import challenge_bot
+from support.postgres import one_server_only
 from throwdown.bots.base import Bot
 from throwdown.bots.registry import ROSTER, build_bot
 from throwdown.server.fights import seats
+
+pytestmark = pytest.mark.protocol
 
 
 @pytest.fixture
@@ -86,6 +89,7 @@ async def test_a_player_can_switch_the_memory_off_or_have_it_wiped(lobby, pasts)
     assert pasts == ["", "", "r", "", "p"]
 
 
+@one_server_only
 async def test_after_a_restart_a_bot_catches_up_only_once_its_player_is_back(lobby, pasts):
     ann = await lobby.join()
     fight = await challenge_bot(ann, "cycler", rounds=9)
@@ -99,6 +103,7 @@ async def test_after_a_restart_a_bot_catches_up_only_once_its_player_is_back(lob
     await ann.expect("revealed", moves=["rock", "scissors"])
 
 
+@one_server_only
 async def test_a_bot_whose_player_never_comes_back_is_never_woken(lobby, pasts):
     await challenge_bot(await lobby.join(), "champion")
     await lobby.restart()

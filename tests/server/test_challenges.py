@@ -4,7 +4,10 @@ from itertools import permutations
 import pytest
 
 from support.players import start_fight
+from support.postgres import one_server_only
 from support.virtual import settle
+
+pytestmark = pytest.mark.protocol
 
 
 def names_in(joined):
@@ -28,6 +31,7 @@ async def test_open_challenges_meet_only_in_the_same_format(lobby):
 
 
 @pytest.mark.parametrize(("fields", "wait"), [({}, 15), ({"to": "Bob"}, 300)])
+@one_server_only
 async def test_the_watcher_steps_in_on_time(lobby, fields, wait):
     ann, _ = await lobby.pair()
     began = lobby.now()

@@ -7,7 +7,10 @@ import pytest
 
 from support.parties import open_party, play_out
 from support.players import challenge_bot, invite, play_round, start_fight
+from support.postgres import one_server_only
 from support.virtual import settle
+
+pytestmark = pytest.mark.protocol
 
 KINDS = ["knockout", "league", "showdown"]
 
@@ -107,6 +110,7 @@ async def test_if_neither_turns_up_both_are_out_and_the_next_opponent_goes_throu
     assert len((await results(lobby, contest))["fights"]) == 2
 
 
+@one_server_only
 async def test_nobody_waits_twice_on_someone_who_never_threw(lobby):
     _, contest, players = await start(lobby, 4, "league", pause=0)
     began = lobby.now()
@@ -293,6 +297,7 @@ async def test_a_ban_while_the_server_is_down_is_a_withdrawal(lobby):
     assert (await bob.expect("party_state"))["host"]["id"] == bob.id
 
 
+@one_server_only
 async def test_a_bot_fight_that_a_crash_left_live_is_stopped_for_the_contest(lobby):
     ann, bob = await lobby.pair()
     party = await open_party(ann, bob)

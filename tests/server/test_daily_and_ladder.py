@@ -1,11 +1,16 @@
 import asyncio
 from datetime import date
 
+import pytest
+
 from support.parties import open_party
 from support.players import invite
+from support.postgres import one_server_only
 from throwdown.bots.daily import ROUNDS, DailyBot, rule_for
 from throwdown.bots.ladder import LADDER
 from throwdown.game import Exchange
+
+pytestmark = pytest.mark.protocol
 
 TODAY = "2027-01-15"  # when a virtual lobby starts, at 8 in the morning
 
@@ -41,6 +46,7 @@ async def give_up_after(player, moves):
     return fight
 
 
+@one_server_only
 async def test_one_try_outlasts_a_crash_and_then_tells_its_rule(lobby):
     ann, moves = await lobby.join(), await winning_moves(lobby)
     await throw_all(ann, fight := await start_daily(ann), moves[:10])

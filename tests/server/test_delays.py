@@ -8,6 +8,8 @@ from support.players import challenge_bot, invite, start_fight
 from support.virtual import ELSEWHERE, http_request, settle
 from throwdown.server.fights import seats
 
+pytestmark = pytest.mark.protocol
+
 
 async def test_a_throw_sent_during_a_stall_counts(lobby):
     await lobby.restart(round_clock=3)

@@ -4,8 +4,10 @@ from random import Random
 import pytest
 
 from support.players import play_round, start_fight
-from support.postgres import sqlite_only
+from support.postgres import one_server_only, sqlite_only
 from support.virtual import settle
+
+pytestmark = pytest.mark.protocol
 
 MOVES = ["rock", "paper", "scissors"]
 
@@ -69,6 +71,7 @@ async def test_a_drop_stops_no_clock_and_restarts_none(lobby):
     await bob.expect("fight_ended", winner=None, reason="abandoned")
 
 
+@one_server_only
 async def test_a_throw_after_the_clock_does_not_count_though_the_reveal_is_not_out(lobby):
     ann, bob = await lobby.pair()
     fight = await start_fight(ann, bob)
@@ -146,6 +149,7 @@ async def test_a_restart_finds_rounds_both_filed_and_not_yet_filed(lobby):
     assert lobby.sql("SELECT * FROM new_rounds") == []
 
 
+@one_server_only
 async def test_a_crash_between_the_last_round_and_the_result_rates_the_fight_once(lobby):
     ann, bob = await lobby.pair()
     fight = await start_fight(ann, bob, first_to=1)

@@ -7,6 +7,8 @@ from support.postgres import sqlite_only
 from support.virtual import settle
 from throwdown.server.lobby.hands import MAX_HANDS_OUT
 
+pytestmark = pytest.mark.protocol
+
 HAND = ["rock", "paper", "scissors"]
 
 

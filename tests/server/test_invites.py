@@ -4,6 +4,8 @@ import pytest
 
 from support.players import invite
 
+pytestmark = pytest.mark.protocol
+
 
 async def test_opening_your_own_invite_starts_nothing_and_the_link_still_works(lobby):
     ann, bob = await lobby.pair()

@@ -6,7 +6,10 @@ import re
 import pytest
 
 from support.parties import open_party, play_out
+from support.postgres import one_server_only
 from support.virtual import ELSEWHERE, settle
+
+pytestmark = pytest.mark.protocol
 
 
 async def state_of(tab):
@@ -164,6 +167,7 @@ async def test_nothing_about_a_party_is_shown_before_it_is_stored(lobby):
     await cat.expect("contest_started")
 
 
+@one_server_only
 async def test_a_large_party_hears_a_bounded_state_and_few_of_its_cheers(lobby):
     crowd = [await lobby.join() for _ in range(100)]
     party = await open_party(*crowd)

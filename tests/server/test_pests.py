@@ -6,6 +6,8 @@ from support.virtual import settle
 from throwdown.server.players import blocks
 from throwdown.server.store.admin import AdminStore
 
+pytestmark = pytest.mark.protocol
+
 
 async def block(player, pest):
     await player.send("block", player=pest.id)

@@ -7,6 +7,7 @@ import re
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -16,6 +17,8 @@ from support.virtual import VirtualLobby, run_on_virtual_time, settle
 from throwdown.server.ops.export import json_lines
 from throwdown.server.ops.logs import JsonFormatter
 from throwdown.server.store.admin import AdminStore
+
+pytestmark = pytest.mark.protocol
 
 MOVES = ["rock", "paper", "scissors"]
 moves = st.sampled_from(MOVES)

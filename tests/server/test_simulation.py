@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 from collections import Counter
 from itertools import product
 from random import Random
@@ -10,6 +9,7 @@ from random import Random
 import pytest
 
 from support.cluster import VirtualCluster, cluster_only, without
+from support.commands import sized
 from support.virtual import VirtualLobby, run_on_virtual_time
 
 PLAYERS = 12
@@ -249,7 +249,7 @@ def test_the_invariants_hold_whatever_a_crowd_does(place, seed, caplog):
 
 
 @cluster_only
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 2))))
+@pytest.mark.parametrize("seed", range(sized(1, 12)))
 def test_and_whatever_befalls_a_cluster(place, seed, caplog):
     crowd = run_on_virtual_time(simulate(place, seed, VirtualCluster, upset_a_cluster))
     assert crowd.faults == []

@@ -7,6 +7,8 @@ import pytest
 from support.players import challenge_bot, invite, play_round, start_fight, throw_rocks
 from support.virtual import settle
 
+pytestmark = pytest.mark.protocol
+
 
 def token_of(player):
     return {"Throwdown-Token": player.token}

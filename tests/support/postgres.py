@@ -31,6 +31,8 @@ from throwdown.server.store.postgres.schema import migrate
 PASSWORD = "hunter2"
 # For a test that is about SQLite itself, or has no need of both.
 sqlite_only = pytest.mark.parametrize("place", ["sqlite"], indirect=True)
+# For a test that times one process to the tick, or idles for minutes, which costs nodes real time.
+one_server_only = pytest.mark.parametrize("place", ["sqlite", "postgres"], indirect=True)
 postgres_only = pytest.mark.parametrize("place", ["postgres"], indirect=True)
 
 _SETTINGS = {
