@@ -13,28 +13,30 @@ class ScoreCheck:
     """
 
     def __init__(self, format_: Format | UnknownFormat) -> None:
-        self._board = None if isinstance(format_, UnknownFormat) else Scoreboard(format_)
+        self._scoreboard = None if isinstance(format_, UnknownFormat) else Scoreboard(format_)
 
     @property
     def decided(self) -> bool:
-        return self._board is not None and self._board.verdict() is not None
+        return self._scoreboard is not None and self._scoreboard.verdict() is not None
 
     def add_round(self, moves: Moves, winner: Seat | None) -> Seat | None:
         if not are_known(moves):
-            self._board = None
-        if self._board is None:
+            self._scoreboard = None
+        if self._scoreboard is None:
             return None
         played_on = self.decided
-        return _seat_of(winner) if self._board.add(moves) != winner or played_on else None
+        return _seat_of(winner) if self._scoreboard.add(moves) != winner or played_on else None
 
     def check_score(self, score: Score) -> Seat | None:
-        board = self._board
-        return next((seat for seat in SEATS if board and board.score[seat] != score[seat]), None)
+        scoreboard = self._scoreboard
+        return next(
+            (seat for seat in SEATS if scoreboard and scoreboard.score[seat] != score[seat]), None
+        )
 
     def check_result(self, ended: FightEnded) -> Seat | None:
-        if self._board is None:
+        if self._scoreboard is None:
             return None
-        if verdict := self._board.verdict():
+        if verdict := self._scoreboard.verdict():
             false = ended.winner != verdict.winner
         else:
             # Any other ending, such as a resignation, leaves no trace in the rounds.

@@ -76,11 +76,11 @@ class Fight:
         self._stop_waiting()
 
     async def run(self) -> FightEnded:
-        board = self.scoreboard
+        scoreboard = self.scoreboard
         clock = RoundClock(self._clock_seconds, self._stop_waiting, self._timers)
         self._running_clock = clock
         try:
-            while (verdict := board.verdict() or self._resignation) is None:
+            while (verdict := scoreboard.verdict() or self._resignation) is None:
                 await self._begin_round(clock)
                 if revealed := self._end_round():
                     await self._record(revealed)
@@ -89,7 +89,7 @@ class Fight:
             self._running_clock = None
             clock.stop()
             self._cancel_answers()
-        ended = FightEnded(self._id, verdict.winner, board.score, verdict.reason)
+        ended = FightEnded(self._id, verdict.winner, scoreboard.score, verdict.reason)
         await self._record(ended)
         return ended
 
@@ -134,8 +134,10 @@ class Fight:
                 return None
             self._cancel_answers()
         moves, salts = (self._moves[0], self._moves[1]), (self._salts[0], self._salts[1])
-        board, winner = self.scoreboard, round_winner(moves)
-        return Revealed(self._id, board.played + 1, moves, salts, winner, board.score_after(winner))
+        scoreboard, winner = self.scoreboard, round_winner(moves)
+        return Revealed(
+            self._id, scoreboard.played + 1, moves, salts, winner, scoreboard.score_after(winner)
+        )
 
     def _count(self, revealed: Revealed) -> None:
         self.rounds.add(revealed)

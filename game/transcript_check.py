@@ -47,24 +47,24 @@ def how_it_ended(transcript: Transcript) -> str:
 
 def first_fault(transcript: Transcript) -> str | None:
     """A sentence on the first thing that is wrong, or None if nothing is."""
-    board = Scoreboard(transcript.format)
+    scoreboard = Scoreboard(transcript.format)
     for number, round_ in enumerate(transcript.history, start=1):
-        if fault := _round_fault(transcript, number, round_, board):
+        if fault := _round_fault(transcript, number, round_, scoreboard):
             return f"Round {number} is wrong: {fault}."
-    if board.score != transcript.score:
-        given, due = ("{}-{}".format(*score) for score in (transcript.score, board.score))
+    if scoreboard.score != transcript.score:
+        given, due = ("{}-{}".format(*score) for score in (transcript.score, scoreboard.score))
         return f"The score is wrong: it is given as {given}, but the rounds add up to {due}."
-    if fault := _result_fault(transcript, board.verdict()):
+    if fault := _result_fault(transcript, scoreboard.verdict()):
         return f"The result is wrong: {fault}."
     return None
 
 
 def _round_fault(
-    transcript: Transcript, number: int, round_: Round, board: Scoreboard
+    transcript: Transcript, number: int, round_: Round, scoreboard: Scoreboard
 ) -> str | None:
     if round_.round != number:
         return f"round {round_.round} stands in its place"
-    if board.verdict():
+    if scoreboard.verdict():
         return "the fight was already over"
     for seat in SEATS:
         move, salt, seal = round_.moves[seat], round_.salts[seat], round_.seals[seat]
@@ -76,7 +76,7 @@ def _round_fault(
             return f"the salt of {who} is not {2 * SALT_BYTES} or more hex digits"
         elif seal != seal_of(transcript.fight, number, seat, move, salt):
             return f"the seal of {who} does not match {move} and its salt"
-    if (winner := board.add(round_.moves)) != round_.winner:
+    if (winner := scoreboard.add(round_.moves)) != round_.winner:
         given, due = _name(transcript, round_.winner), _name(transcript, winner)
         return f"it is given to {given}, but the moves give it to {due}"
     return None

@@ -9,9 +9,9 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from random import Random, SystemRandom
 
-from .assembly import Lobby, Server
+from .assembly import LobbyParts, Server
 from .community import Community
-from .errors import StartupError, UnreachableError
+from .errors import ServiceAwayError, StartupError
 from .links import Links
 from .net.interfaces import lan_addresses
 from .net.listener import accept_all, listen
@@ -59,7 +59,7 @@ async def start_server(
 async def _stand_alone(server: Server) -> AsyncGenerator[None]:
     # Without the database, whoever loses their connection can't sign in again.
     server.clock.heard_until = lambda: -math.inf if server.store.is_away else math.inf
-    lobby = Lobby(server, server.runner)
+    lobby = LobbyParts(server, server.runner)
     server.open_gateway(lobby.dispatcher, lobby.desk, server.store_trouble)
     await lobby.restore()
     yield
@@ -103,7 +103,7 @@ async def _serve(
                         new_connection = TurnedAway
                 log.warning("this server has lost its place, and starts afresh")
             except StartupError as error:
-                if not (started.is_set() and isinstance(error, UnreachableError)):
+                if not (started.is_set() and isinstance(error, ServiceAwayError)):
                     raise
                 await asyncio.sleep(_REJOIN_SECONDS)
     finally:

@@ -52,7 +52,7 @@ from .tasks import Tasks
 
 
 class Server:
-    """What a process has, whether or not the lobby is in it. No part is ever handed this.
+    """What a process has, whether or not the lobby is in it. Only `cluster/` is handed it whole.
 
     `clock` is the one for fights and the lobby. Sockets keep their own time.
     """
@@ -75,7 +75,7 @@ class Server:
         self.limits = RateLimits(settings.rate_limit, settings.password)
         self.sharing = Sharing(links, store.secret)
         self.runner = LocalRunner(store, self.tasks, self.clock, chance, settings.round_clock)
-        self.lobby: Lobby | None = None
+        self.lobby: LobbyParts | None = None
 
     def open_gateway(
         self, dispatcher: Dispatching, desk: Desk, trouble: Callable[[], RefusalError | None]
@@ -114,7 +114,7 @@ class Server:
         self.runner.close()
 
 
-class Lobby:
+class LobbyParts:
     """The parts that decide who fights whom, and hold the parties. Its fights go to `runner`."""
 
     def __init__(self, server: Server, runner: Runner) -> None:

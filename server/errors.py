@@ -12,7 +12,7 @@ class DatabaseInUseError(StartupError):
     """Another server has this database."""
 
 
-class UnreachableError(StartupError):
+class ServiceAwayError(StartupError):
     """The database or the broker does not answer just now. A later try may work."""
 
 

@@ -1,6 +1,7 @@
 """How news goes up the layers: a part publishes plain values, and doesn't know who listens."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 News = TypeVar("News")
@@ -12,6 +13,14 @@ class Signal(Generic[News]):
 
     def listen(self, listener: Callable[[News], None]) -> None:
         self._listeners.append(listener)
+
+    @contextmanager
+    def heard_by(self, listener: Callable[[News], None]) -> Generator[None]:
+        self.listen(listener)
+        try:
+            yield
+        finally:
+            self._listeners.remove(listener)
 
     def publish(self, news: News) -> None:
         for listener in self._listeners:

@@ -24,8 +24,8 @@ const USAGE = `Usage: make bench ARGS="[PART...] [FLAG...]"
 const FLAGS = {
   fights: [200, "fights at once"],
   warm: [MAX_ROUNDS, "rounds that each fight plays first"],
-  turns: [10, "turns for each server"],
-  seconds: [3, "length of a turn"],
+  turns: [6, "turns for each server"],
+  seconds: [8, "length of a turn"],
   rate: [0, "rounds a second (paced: 1000; steady: flat out)"],
   players: [5000, "idle players"],
   settle: [30, "seconds that they idle before memory is read"],
@@ -37,6 +37,8 @@ const CLOCK = 600;
 // Flat out, as in every warm-up, a connection may pass the default of 50 messages a second.
 // The limiter still runs.
 const FAST_HANDS = ["--rate-limit", "5000"];
+// Seconds after a turn, in which a server does the work that it put off, such as filing rounds.
+const REST = 2;
 const LONE_RATE = 20;
 const EARLY_PLAYERS = 200;
 
@@ -65,13 +67,13 @@ async function alternate(title, rate, { fights, warm, turns, seconds }) {
   const loads = await Promise.all(servers.map((server) => Load.start(server, fights)));
   for (const load of loads) {
     while (load.played < warm * fights) await load.turn(FLAT_OUT, 0.5);
-    await load.turn(rate, 1);
+    await load.turn(rate, 1, REST);
   }
   /** @type {Turn[][]} */
   const results = [[], []];
   for (let turn = 0; turn < turns; turn++) {
     for (const side of turn % 2 ? [1, 0] : [0, 1]) {
-      results[side].push(await loads[side].turn(rate, seconds));
+      results[side].push(await loads[side].turn(rate, seconds, REST));
     }
   }
   const { rounds_total } = await servers[0].metrics();

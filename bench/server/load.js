@@ -71,8 +71,9 @@ export class Load {
     this.duels = duels;
   }
 
-  /** Every round begun is finished and counted. @param {number} rate @param {number} seconds */
-  async turn(rate, seconds) {
+  /** Every round begun is finished and counted. So is the CPU of `rest` seconds more.
+   * @param {number} rate @param {number} seconds */
+  async turn(rate, seconds, rest = 0) {
     /** @type {Timings} */
     const timings = { reveal: [], whole: [], result: [] };
     for (const duel of this.duels) duel.timings = timings;
@@ -80,7 +81,10 @@ export class Load {
     await (rate === FLAT_OUT ? this.#flatOut(seconds) : this.#paced(rate, seconds));
     await soon(Promise.all(this.duels.map((duel) => duel.idle())), "a round");
     this.played += timings.reveal.length;
-    return { ...read(), ...timings, rounds: timings.reveal.length };
+    const [usage, cpuAtEnd] = [read(), this.server.cpuMs()];
+    await sleep(rest * 1000);
+    usage.serverMs += this.server.cpuMs() - cpuAtEnd;
+    return { ...usage, ...timings, rounds: timings.reveal.length };
   }
 
   async stop() {

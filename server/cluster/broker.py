@@ -12,7 +12,7 @@ from nats.aio.msg import Msg
 from nats.errors import Error as NatsError
 from nats.errors import SecureConnWantedError
 
-from ..errors import UnreachableError
+from ..errors import ServiceAwayError
 from .link import MAX_PACKET
 
 log = logging.getLogger(__name__)
@@ -49,11 +49,11 @@ class Broker:
             await self._client.subscribe(subject, cb=deliver)  # pyright: ignore[reportUnknownMemberType]
 
     async def connect(self) -> None:
-        """Raises UnreachableError, for the last URL, if none answers."""
+        """Raises ServiceAwayError, for the last URL, if none answers."""
         for url in self._urls:
             try:
                 return await self._connect_to(url)
-            except UnreachableError:
+            except ServiceAwayError:
                 if url is self._urls[-1]:
                     raise
         return None
@@ -66,7 +66,7 @@ class Broker:
             self._unsent.clear()
             while not self._client.is_connected:
                 await asyncio.sleep(_RETRY_SECONDS)
-                with suppress(UnreachableError):
+                with suppress(ServiceAwayError):
                     await self._connect_to(next(urls))
             log.info("the broker is back")
 
@@ -123,11 +123,11 @@ class Broker:
         except _FAILURES as error:
             with suppress(*_FAILURES):
                 await client.close()
-            raise UnreachableError(_explained(address, causes[0] if causes else error)) from None
+            raise ServiceAwayError(_explained(address, causes[0] if causes else error)) from None
         if client.max_payload < MAX_PACKET:
             await client.close()
             fix = f"Set its max_payload to {MAX_PACKET} or more."
-            raise UnreachableError(f"NATS at {address} takes only small messages. {fix}")
+            raise ServiceAwayError(f"NATS at {address} takes only small messages. {fix}")
         self._client = client
         if self._subscription:
             await self.subscribe(*self._subscription)
@@ -135,7 +135,7 @@ class Broker:
 
 @asynccontextmanager
 async def open_broker(urls: str) -> AsyncGenerator[Broker]:
-    """Raises UnreachableError."""
+    """Raises ServiceAwayError."""
     broker = Broker(urls.replace(",", " ").split())
     await broker.connect()
     staying = asyncio.create_task(broker.stay_connected())

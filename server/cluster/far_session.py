@@ -41,14 +41,14 @@ class FarPeer:
 
 
 class FarSession(Session):
-    """`standing` and `waiting` are what its node was last told to keep."""
+    """`identity` and `waiting` are what its node was last told to keep."""
 
-    __slots__ = ("far", "standing", "waiting")
+    __slots__ = ("far", "identity", "waiting")
 
     def __init__(
         self, peer: FarPeer, address: str, reached_at: str | None, on_end: Callable[[Session], None]
     ) -> None:
         super().__init__(peer, address, reached_at, on_end)
         self.far = peer
-        self.standing: notes.Standing | None = None
+        self.identity: notes.Identity | None = None
         self.waiting = False

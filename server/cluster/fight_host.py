@@ -43,7 +43,7 @@ class FightHost:
         post.on(notes.Leave, self._leave)
         post.answer(notes.Arrive, self._arrive_from_afar)
         post.answer(notes.Read, self._read)
-        post.answer(notes.Echo, lambda _, echo: echo)
+        post.answer(notes.Flush, lambda _, echo: echo)
         post.gone.listen(self._note_gone)
         roster.led.listen(lambda _: self._reported.clear())
         runner.ended.listen(self._note_ended)

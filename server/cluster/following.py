@@ -2,9 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
-from contextlib import suppress
 
-from ..errors import RefusalError
 from ..fights.live_fight import view_of
 from ..fights.runner import LocalRunner
 from ..fights.running import result_of
@@ -45,11 +43,12 @@ class Followers:
         if not note.again and (before is None or before.node == note.node):
             return None
         following = visitor.following[fight] = Following(note.node, note.against_bot)
+        following.resigned = before is not None and before.resigned
         self._by_fight.setdefault(fight, {})[visitor] = None
         visitor.stranded -= {fight}
         arrival = notes.Arrive(fight, visitor.number, note.player, session.address)
         if note.node == self._post.own and self._host.arrive(arrival, session):
-            return None
+            return self._resign_again(visitor, fight, following)
         return self._arrive(visitor, arrival, following, note.leader)
 
     def unfollow(self, visitor: Visitor, fight: str) -> None:
@@ -70,6 +69,7 @@ class Followers:
         player, following = visitor.session.player, visitor.following.get(fight)
         if following is None or following.node is None:
             return None
+        following.resigned |= thrown is None
         if following.node == self._post.own:
             self._host.act(fight, player, thrown)
         else:
@@ -90,12 +90,19 @@ class Followers:
                 except NodeGoneError:
                     following.node = None
                     return
+            if greeted:
+                self._resign_again(visitor, fight, following)
             if greeted or await self._show_if_finished(visitor, fight):
                 return
             if self._post.is_gone(leader):  # the next one will say where the fight is
                 following.node = None
                 return
             await asyncio.sleep(_RETRY_SECONDS)  # the leader's word to that node is late
+
+    def _resign_again(self, visitor: Visitor, fight: str, following: Following) -> None:
+        if following.resigned and following.node:
+            act = notes.Act(fight, None, visitor.session.player, None)
+            self._post.send(following.node, act)
 
     async def _see_out(self, visitor: Visitor, fight: str) -> None:
         if (following := visitor.following.get(fight)) and following.node:
@@ -106,12 +113,7 @@ class Followers:
             self._drop(visitor, fight)
 
     async def _show_if_finished(self, visitor: Visitor, fight: str) -> bool:
-        while True:
-            with suppress(RefusalError):  # the database is away
-                kept = await self._store.transcript(fight)
-                break
-            await asyncio.sleep(10 * _RETRY_SECONDS)
-        if kept:
+        if kept := await self._store.transcript_patiently(fight):
             self._drop(visitor, fight)
             visitor.last_ended = fight
             visitor.session.reply(view_of(kept))

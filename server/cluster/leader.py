@@ -11,7 +11,7 @@ from websockets.datastructures import Headers
 
 from ...game.protocol.messages import SignOutReason
 from ...game.protocol.requests import parse_request
-from ..assembly import Lobby, Server
+from ..assembly import LobbyParts, Server
 from ..errors import RefusalError
 from ..net.requests import HttpRequest
 from ..sessions.inbox import as_refusal
@@ -34,7 +34,7 @@ class Leader:
     Their notes wait here until `take_over` has rebuilt the lobby.
     """
 
-    _lobby: Lobby
+    _lobby: LobbyParts
     _runner: SpreadRunner
 
     def __init__(self, server: Server, post: Post) -> None:
@@ -46,7 +46,7 @@ class Leader:
         self._early: list[tuple[int, Callable[[], None]]] = []
         self._sessions: dict[int, dict[int, FarSession]] = {}
         post.on(notes.Attach, self._note_attached)
-        post.on(notes.Ask, self._when_ready(self._ask))
+        post.on(notes.Relayed, self._when_ready(self._ask))
         post.on(notes.Gone, self._when_ready(self._end))
         post.on(notes.Over, self._when_ready(self._note_over))
         post.on(notes.Scores, self._when_ready(self._note_scores))
@@ -62,10 +62,10 @@ class Leader:
             await self._news.wait()
         running = {fight: node for node, each in self._attached.items() for fight in each.fights}
         self._runner = SpreadRunner(post, server.runner, server.store.fights, server.tasks, running)
-        self._lobby = Lobby(server, self._runner)
+        self._lobby = LobbyParts(server, self._runner)
         copies = WaitingCopies(self._lobby)
         await self._lobby.restore()
-        players = (visit.standing.player for _, visit in self._visits())
+        players = (visit.identity.player for _, visit in self._visits())
         rows = await server.store.players.by_ids(filter(None, players))
         for node, visit in self._visits():
             self._runner.followed = visit.fights
@@ -125,19 +125,19 @@ class Leader:
             session.end()
 
     def _attach(self, node: int, visit: notes.Visit, rows: Mapping[str, PlayerRow]) -> None:
-        standing = visit.standing
-        session = self._session(node, visit.session, visit.address, standing.reached_at)
-        session.standing, session.waiting = standing, bool(visit.waiting)
-        session.is_screen, session.away = standing.is_screen, standing.away
-        if standing.player:
-            row = rows.get(standing.player)
-            if row is None or row.banned or row.token_hash.hex() != standing.token:
+        identity = visit.identity
+        session = self._session(node, visit.session, visit.address, identity.reached_at)
+        session.identity, session.waiting = identity, bool(visit.waiting)
+        session.is_screen, session.away = identity.is_screen, identity.away
+        if identity.player:
+            row = rows.get(identity.player)
+            if row is None or row.banned or row.token_hash.hex() != identity.token:
                 session.sign_out(_why_out(row))
                 return
-            session.sharer = self._server.sharing.sharer(standing.reached_at, standing.language)
+            session.sharer = self._server.sharing.sharer(identity.reached_at, identity.language)
             session.player = row.id
             self._lobby.attendance.arrive(row, session)
-        own = self._lobby.roll.fight_of(standing.player)
+        own = self._lobby.roll.fight_of(identity.player)
         for fight in visit.fights:
             if not self._lobby.fights.is_live(fight):
                 session.far.tell(notes.Finished(visit.session, fight))
@@ -147,7 +147,7 @@ class Leader:
         for request in visit.requests:
             self._carry_out(session, request, lambda _request, _error: None)
 
-    def _ask(self, node: int, ask: notes.Ask) -> None:
+    def _ask(self, node: int, ask: notes.Relayed) -> None:
         session = self._session(node, ask.session, ask.address, ask.reached_at)
         session.far.room, answer = ask.room, partial(self._answer, session, ask.awaited)
         if over := self._runner.until_over(ask.after):
@@ -186,22 +186,22 @@ class Leader:
     ) -> None:
         refusal = error and as_refusal(error, request)
         if awaited:
-            standing = self._standing(session)
-            news, session.standing = standing if standing != session.standing else None, standing
+            identity = self._identity(session)
+            news, session.identity = identity if identity != session.identity else None, identity
             session.far.tell(
                 notes.Done(session.far.number, refusal and notes.Refusal.of(refusal), news)
             )
         elif refusal:
             session.reply(refusal.as_message(request))
 
-    def _standing(self, session: FarSession) -> notes.Standing | None:
+    def _identity(self, session: FarSession) -> notes.Identity | None:
         if not (session.player or session.is_screen) or session.ended:
-            return session.standing
+            return session.identity
         player, token, language = session.player, "", None
         if player:
             token, language = self._lobby.online[player].token_hash.hex(), session.sharer.language
         place = (session.away, session.reached_at, language)
-        return notes.Standing(player, token, session.is_screen, *place)
+        return notes.Identity(player, token, session.is_screen, *place)
 
     async def _fetch(self, _node: int, note: notes.Fetch) -> notes.Fetched:
         await self._ready.wait()

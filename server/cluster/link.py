@@ -34,11 +34,11 @@ class Packet(NamedTuple):
         return cls._make((*_HEADER.unpack_from(data), data[_HEADER.size :]))
 
 
-class Link:
+class NodeLink:
     """It does no I/O. All that the other node sent before `heard_until` has been taken in."""
 
     def __init__(self, sender: int, now: float) -> None:
-        self.heard_until = self.sent_at = self._heard_at = self._tried_at = now
+        self.heard_until = self._heard_at = self._tried_at = now
         self._sender = sender
         self._sent = self._received = 0
         self._unconfirmed = deque[bytes]()
@@ -53,7 +53,6 @@ class Link:
     def send(self, lines: bytes, now: float) -> list[Packet]:
         if not self._unconfirmed:
             self._tried_at = self._confirmed_at = now
-        self.sent_at = now
         bodies = [lines[at : at + _MAX_BODY] for at in range(0, len(lines), _MAX_BODY)]
         self._unconfirmed += bodies
         first, self._sent = self._sent + 1, self._sent + len(bodies)
@@ -69,7 +68,6 @@ class Link:
                 if (size := size + len(body)) > _MAX_RESENT:
                     break
                 packets.append(self._packet(number, body))
-        self.sent_at = now
         return [*packets, self._packet(self._sent, b"")]
 
     def receive(self, packet: Packet, now: float) -> list[bytes]:

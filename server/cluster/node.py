@@ -7,7 +7,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 from ..addresses import require_extra
 from ..assembly import Server
-from ..errors import RefusalError, UnreachableError
+from ..errors import RefusalError, ServiceAwayError
 from . import notes
 from .far_desk import FarDesk
 from .leader import Leader
@@ -69,7 +69,7 @@ class _Node:
         await self.post.open()
         # Requests need somewhere to go.
         if not await roster.renew():
-            raise UnreachableError("PostgreSQL went away as this node joined. Start it again.")
+            raise ServiceAwayError("PostgreSQL went away as this node joined. Start it again.")
         for work in (roster.keep_time(), roster.keep_lease(), self._relay.host.report_scores()):
             server.tasks.start(work)
 

@@ -61,7 +61,7 @@ class Refusal(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class Identity:
     """Who a session is, as the lobby last said. `token` is the hash of theirs, in hex."""
 
     player: str
@@ -94,7 +94,7 @@ class Visit:
 
     session: int
     address: str
-    standing: Standing
+    identity: Identity
     requests: list[bytes]
     fights: list[str]
     waiting: list[Waiting]
@@ -110,7 +110,7 @@ class Attach(Note):
     fights: list[str]
 
 
-class Ask(Note):
+class Relayed(Note):
     """A request. It waits until the leader has heard that the fight `after` is over.
 
     `room` is whether the socket would be admitted if not fighting, and if fighting.
@@ -172,10 +172,10 @@ class Say(Note):
 
 
 class Done(ForSession):
-    """Of an awaited request. It has a `standing` if that has changed."""
+    """Of an awaited request. It has an `identity` if that has changed."""
 
     refusal: Refusal | None
-    standing: Standing | None
+    identity: Identity | None
 
 
 class Admit(ForSession):
@@ -255,7 +255,7 @@ class Act(Note):
     thrown: Thrown | None
 
 
-class Echo(Note):
+class Flush(Note):
     """A question and its own answer, which comes after all that was said before."""
 
 

@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 from ..signals import Signal
 from ..tasks import Tasks
-from .link import Link, Packet
+from .link import NodeLink, Packet
 from .notes import Note, Say, as_line, from_line
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ class Post:
         self.own = own
         self.gone = Signal[int]()
         self.rumour = Signal[int]()
-        self.links: dict[int, Link] = {}
+        self.links: dict[int, NodeLink] = {}
         self.may_listen: Callable[[], bool] = lambda: True
         self._carrier = carrier
         self._prefix = f"throwdown.{cluster}."
@@ -97,9 +97,9 @@ class Post:
             self.send(node, question, call=call)
         return answer
 
-    def meet(self, node: int) -> Link:
+    def meet(self, node: int) -> NodeLink:
         if (link := self.links.get(node)) is None:
-            link = self.links[node] = Link(self.own, self._loop.time())
+            link = self.links[node] = NodeLink(self.own, self._loop.time())
         return link
 
     def part(self, node: int) -> None:

@@ -8,7 +8,7 @@ from itertools import count
 
 from ...game.protocol.messages import Pong
 from ...game.protocol.party_requests import WatchParty
-from ...game.protocol.requests import Ping, Request, Resign, Throw, WatchLobby, write_request
+from ...game.protocol.requests import Hello, Ping, Request, Resign, Throw, WatchLobby, write_request
 from ..assembly import Server
 from ..sessions import prices
 from ..sessions.session import Dispatching, Pending, Session
@@ -57,6 +57,7 @@ class Relay(Dispatching):
         if isinstance(request, Ping):
             return self._pong(visitor)
         visitor.unanswered = self._ask(visitor, request, awaited=True)
+        visitor.subscribing = type(request) if isinstance(request, _SUBSCRIPTIONS) else None
         visitor.done = self._loop.create_future()
         return self._until_done(visitor, request, visitor.done)
 
@@ -83,18 +84,18 @@ class Relay(Dispatching):
         node, visitor.acted_on = visitor.acted_on, None
         pong = notes.Say(encode(Pong()), [visitor.number])
 
-        async def after_echo(node: int) -> None:
+        async def after_flush(node: int) -> None:
             with suppress(NodeGoneError):
-                await self._post.ask(node, notes.Echo(), notes.Echo)
+                await self._post.ask(node, notes.Flush(), notes.Flush)
             self._say(node, pong)
 
-        return after_echo(node) if node else self._say(self._post.own, pong)
+        return after_flush(node) if node else self._say(self._post.own, pong)
 
-    def _ask(self, visitor: Visitor, request: Request, *, awaited: bool) -> notes.Ask:
+    def _ask(self, visitor: Visitor, request: Request, *, awaited: bool) -> notes.Relayed:
         session, peer = visitor.session, visitor.session.peer
         room = (peer.has_room(fighting=False), peer.has_room(fighting=True))
         origin = (session.address, session.reached_at, room)
-        ask = notes.Ask(
+        ask = notes.Relayed(
             visitor.number, write_request(request), *origin, visitor.last_ended, awaited
         )
         self._post.send(self._roster.leader, ask)
@@ -104,16 +105,17 @@ class Relay(Dispatching):
         self, visitor: Visitor, request: Request, done: Awaitable[notes.Done]
     ) -> None:
         if refusal := (await done).refusal:
-            raise refusal.as_error()
-        if isinstance(request, _SUBSCRIPTIONS):
-            visitor.subscriptions = visitor.subscriptions or {}
-            visitor.subscriptions[type(request)] = write_request(request)
+            error, leads = refusal.as_error(), self._roster.leader == self._post.own
+            if isinstance(request, Hello) and error.code == "bad_name" and not leads:
+                # The leader has counted it, but a socket is paced by its own node.
+                self._server.limits.message_pace.count(visitor.session.address, prices.REFUSED_NAME)
+            raise error
 
     def _attach(self, leader: int) -> None:
         """A request that the last leader left unanswered is made again, as a client would."""
         self.is_served, now = False, self._server.clock.time()
         visitors = self._visitors.values()
-        visits = [each.as_visit(each.standing, now) for each in visitors if each.standing]
+        visits = [each.as_visit(each.identity, now) for each in visitors if each.identity]
         fights = [pairing.fight for pairing, _ in self._server.runner.newest_first()]
         self._post.send(leader, notes.Attach(visits, fights))
         for visitor in visitors:
@@ -135,7 +137,7 @@ class Relay(Dispatching):
         if (visitor := self._visitors.get(note.session)) is None:
             return
         if isinstance(note, notes.Done):  # ahead of its turn, for the sake of the next leader
-            visitor.standing, visitor.unanswered = note.standing or visitor.standing, None
+            visitor.note_answer(note)
         if visitor.backlog is not None:
             visitor.backlog.append(note)
         elif pending := self._carry_out(visitor, note):
@@ -180,8 +182,8 @@ class Relay(Dispatching):
         return None
 
     def _finish(self, visitor: Visitor, done: notes.Done) -> None:
-        if standing := done.standing:
-            visitor.session.player, visitor.session.is_screen = standing.player, standing.is_screen
+        if identity := done.identity:
+            visitor.session.player, visitor.session.is_screen = identity.player, identity.is_screen
         awaited, visitor.done = visitor.done, None
         if awaited and not awaited.done():
             awaited.set_result(done)

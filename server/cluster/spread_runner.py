@@ -215,5 +215,5 @@ class SpreadRunner(Runner):
 
 
 def _progress_at(start: FightStart) -> Progress:
-    board = Scoreboard(start.pairing.format, (each.moves for each in start.earlier or ()))
-    return Progress(board.played, board.score)
+    scoreboard = Scoreboard(start.pairing.format, (each.moves for each in start.earlier or ()))
+    return Progress(scoreboard.played, scoreboard.score)

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from typing import cast
 
 from ...game.protocol.messages import ChallengeClosed, ChallengeReleased
-from ..assembly import Lobby
+from ..assembly import LobbyParts
 from ..lobby.challenges import Challenge
 from . import notes
 from .far_session import FarSession
 
 
 class WaitingCopies:
-    def __init__(self, lobby: Lobby) -> None:
+    def __init__(self, lobby: LobbyParts) -> None:
         self._lobby = lobby
         lobby.board.changed.listen(self._send_copies)
         lobby.attendance.arrived.listen(lambda arrival: self._send_copies(arrival[0]))

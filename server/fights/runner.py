@@ -103,8 +103,8 @@ class LocalRunner(Runner):
             live.rename(seat, order.name)
 
     def progress(self, fight: str) -> Progress:
-        board = self._live[fight].game.scoreboard
-        return Progress(board.played, board.score)
+        scoreboard = self._live[fight].game.scoreboard
+        return Progress(scoreboard.played, scoreboard.score)
 
     async def transcript(self, fight: str) -> Transcript | None:
         return live.transcript() if (live := self._live.get(fight)) else None

@@ -6,9 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 from ...game.protocol.messages import Cheered, Message, PartyState
+from ..errors import RefusalError
 from ..wire import Connection, encode
 from .grounds import Grounds
 
+MAX_SCREENS = 20
 _GAP_SECONDS = 0.4
 # The more members there are, the less often each hears. Big screens always hear at once.
 MEMBERS_A_SECOND = 200
@@ -32,6 +34,14 @@ class PartyFeed:
         self._shown = b""
         self._last_state: PartyState | None = None
         self._members_due = self._cheers_paid_until = 0.0
+
+    def add_screen(self, screen: Connection) -> None:
+        if len(self.screens) >= MAX_SCREENS:
+            raise RefusalError("rate_limited.screens", count=MAX_SCREENS)
+        self.screens[screen] = None
+
+    def remove_screen(self, screen: Connection) -> None:
+        del self.screens[screen]
 
     def touch(self, *, urgent: bool = False) -> None:
         """Something has changed. If it is `urgent`, even a large party's members hear at once."""

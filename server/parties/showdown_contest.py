@@ -20,6 +20,9 @@ from .contest import Contest
 from .feed import PartyFeed
 from .grounds import Grounds
 
+# As long as it takes to lose a node, whose entrants must then find another.
+_OUTAGE_SECONDS = 3
+
 
 class ShowdownContest(Contest):
     """An unrevealed move lives in its own seat alone."""
@@ -86,6 +89,16 @@ class ShowdownContest(Contest):
     def _open_round(self) -> ShowdownRound:
         return ShowdownRound(self.id, self._stage, self._clock.seconds_left or 0)
 
+    def _announce_round(self) -> None:
+        self.tell_status(players := [*filter(self.holds, self._seats)])
+        for player in players:
+            self._grounds.online.tell(player, self._open_round())
+
+    def _make_up_for_outage(self, seconds: float) -> None:
+        if seconds > _OUTAGE_SECONDS:
+            self._clock.restart()
+            self._announce_round()
+
     async def _ask_everyone(self) -> Throws:
         players = showdown.still_in(self.record)
         self._seats = {player: PersonSeat(self._grounds.names[player]) for player in players}
@@ -100,11 +113,10 @@ class ShowdownContest(Contest):
             answer.add_done_callback(partial(note_answer, player))
         self._clock.restart()
         try:
-            self.tell_status(players)
-            for player in players:
-                self._grounds.online.tell(player, self._open_round())
-            while awaited and not (self._clock.time_is_up or self.record.called_off):
-                await self._next_news()
+            self._announce_round()
+            with self._grounds.clock.woke.heard_by(self._make_up_for_outage):
+                while awaited and not (self._clock.time_is_up or self.record.called_off):
+                    await self._next_news()
         finally:
             for answer in answers.values():
                 answer.cancel()

@@ -108,7 +108,7 @@ class StagedContest(Contest):
         return [slot for slot, bout in bouts if not (bout.done or self._fight_of(bout))]
 
     async def _take_missed_results(self) -> None:
-        stored = self._grounds.store.fights.transcript
+        stored = self._grounds.store.fights.transcript_patiently
         for slot, bout in enumerate(self._bouts):
             if fight := self._fight_of(bout):
                 if self.record.called_off:

@@ -12,12 +12,11 @@ from ..players.accounts import Accounts
 from ..players.online import OnlinePlayers
 from ..sharing import Sharing
 from ..store.players import PlayerRow
+from . import prices
 from .limits import RateLimits
 from .session import Feature, Handlers, Pending, Session
 
 MAX_CONNECTIONS_A_PLAYER = 20
-# A hello is free and can be tried again, but reading its name costs as much as this many messages.
-_MESSAGES_A_REFUSED_NAME = 20
 
 
 class Greeting(Feature):
@@ -76,7 +75,7 @@ class Greeting(Feature):
         try:
             name = None if hello.name is None else self._accounts.allowed_name(hello.name)
         except RefusalError:
-            self._limits.message_pace.count(session.address, _MESSAGES_A_REFUSED_NAME)
+            self._limits.message_pace.count(session.address, prices.REFUSED_NAME)
             raise
         self._limits.new_players.spend(session.address)
         language = self._community.languages.find(hello.language)

@@ -76,6 +76,7 @@ class RateLimits:
         self._password = password
         self._all: list[Allowance] = []
         self._sending_history = Turns(in_all=2)
+        self._coming_back = Turns(in_all=2)  # apart, so that no fighter waits for a spectator
 
         def allow(name: str, burst: int, every: float, longest_wait: float = math.inf) -> Allowance:
             self._all.append(Allowance(name, burst, every if rate_limit else 0, longest_wait))
@@ -129,7 +130,7 @@ class RateLimits:
         """
         self.own_history.spend(player, max(rounds, 10))
         if rounds > SHORT_FIGHT:
-            async with self._sending_history.take(address):
+            async with self._coming_back.take(address):
                 await asyncio.sleep(0)
         return rounds > SHORT_FIGHT
 

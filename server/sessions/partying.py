@@ -14,8 +14,6 @@ from ..players.online import OnlinePlayers
 from .limits import RateLimits
 from .session import Feature, Handlers, Pending, Session
 
-MAX_SCREENS = 20
-
 
 class Partying(Feature):
     """`settled` waits until what has been decided is on disk."""
@@ -55,7 +53,7 @@ class Partying(Feature):
 
     def on_end(self, session: Session) -> None:
         if party := self._shown_on.pop(session, None):
-            del party.feed.screens[session]
+            party.feed.remove_screen(session)
 
     def find(self, typed: str, address: str, player: str = "") -> Party:
         """Guesses count as those at invite codes do. A member is never refused for others'."""
@@ -102,12 +100,12 @@ class Partying(Feature):
                 return
             self._limits.check_password(request.password, session.address)
         party = self.find(request.party, session.address, session.player)
-        self.on_end(session)
-        if len(party.feed.screens) >= MAX_SCREENS:
-            raise RefusalError("rate_limited.screens", count=MAX_SCREENS)
+        if self._shown_on.get(session) is not party:
+            party.feed.add_screen(session)
+            self.on_end(session)
         page, local_only = self._links.for_visitor(request.url or session.reached_at)
         session.is_screen = True
-        self._shown_on[session], party.feed.screens[session] = party, None
+        self._shown_on[session] = party
         # A camera needs no preview, and a shorter link scans from further away.
         session.reply(PartyWatched(party.code, f"{page}#/party/{party.code}", local_only))
         party.feed.greet(session)

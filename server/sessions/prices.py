@@ -54,6 +54,8 @@ REQUESTS: dict[type, int] = {
 WATCH = 5
 # Not in points but in messages, so that it slows its address and refuses no throw.
 BOTS_MOVE = 3
+# A hello is free and can be tried again, but reading its name costs as much as this many messages.
+REFUSED_NAME = 20
 # By the route's first word. The page's files and /healthz are served from memory, and free.
 ROUTES = {
     "metrics": 20,

@@ -60,8 +60,12 @@ class Watching(Feature):
         self._limits.charge(player, session.address, prices.WATCH)
         async with self._limits.sending_history(session.address) as count:
             if self._fights.is_live(fight):
-                self._note_spectator(session, fight)
-            count(await self._show(session, fight))
+                self._make_room(session, fight)
+                count(await self._show(session, fight))
+                self._watched.setdefault(session, set()).add(fight)
+                self._spectators.setdefault(fight, {})[session] = None
+            else:
+                count(await self._show(session, fight))
 
     async def _show(self, session: Session, fight: str) -> int:
         """A live fight or a finished one. Returns how many rounds were sent."""
@@ -73,16 +77,13 @@ class Watching(Feature):
         session.reply(result_of(kept))
         return len(kept.history)
 
-    def _note_spectator(self, session: Session, fight: str) -> None:
+    def _make_room(self, session: Session, fight: str) -> None:
         session.require_viewer()
         for each in [*self._watched.get(session, ())]:
             if not self._fights.is_live(each):
                 self._stop_watching(session, each)
-        watched = self._watched.setdefault(session, set())
-        if len(watched - {fight}) >= MAX_WATCHED:
+        if len({*self._watched.get(session, ())} - {fight}) >= MAX_WATCHED:
             raise RefusalError("rate_limited.watched", count=MAX_WATCHED)
-        watched.add(fight)
-        self._spectators.setdefault(fight, {})[session] = None
 
     def _stop_watching(self, session: Session, fight: str) -> None:
         self._fights.leave(fight, session)

@@ -3,12 +3,15 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import TypeVar
 
 from .lease import Lease
 from .rows import Row
 from .statements import Statement
 from .writer import RETRY_AFTER, Transact, Writer
 
+Result = TypeVar("Result")
 Fetch = Callable[[str, Sequence[object]], Awaitable[Sequence[Row]]]
 
 
@@ -26,10 +29,13 @@ class Reader:
         return next(iter(await self.read(sql, *parameters)), None)
 
     async def read_patiently(self, sql: str, *parameters: object) -> Sequence[Row]:
+        return await self.patiently(partial(self.read, sql, *parameters))
+
+    async def patiently(self, read: Callable[[], Awaitable[Result]]) -> Result:
         """Like a write, it waits out a fault."""
         while True:
             try:
-                return await self.read(sql, *parameters)
+                return await read()
             except self._passing:
                 await asyncio.sleep(RETRY_AFTER)
 
@@ -37,7 +43,8 @@ class Reader:
 class Database(Reader, ABC):
     """One connection writes and two others read, so no read holds up a commit.
 
-    Its own reads are the short ones that a hello or a result waits on. `bulk` takes the rest.
+    Its own reads are the look-ups by key that a hello or a result waits on. On SQLite they block
+    the loop, so `bulk` takes all the rest.
     `now` gives the Unix time for the rows that have one.
     """
 

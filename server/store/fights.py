@@ -138,7 +138,8 @@ class FightStore:
         filed = await self._db.bulk.read(_ROUNDS, id_list(row["id"] for row in rows))
         rounds = defaultdict[str, list[Round]](list)
         for each in (*filed, *await self._db.unfiled_rounds()):
-            rounds[each[0]].append(_round(each))
+            if each[1] > len(rounds[each[0]]):  # a commit that was tried again may be there twice
+                rounds[each[0]].append(_round(each))
         return [(_pairing(row), rounds[row["id"]]) for row in rows]
 
     async def pairing(self, fight: str) -> Pairing | None:
@@ -150,6 +151,9 @@ class FightStore:
             "SELECT * FROM fights WHERE challenge = ? AND NOT listed", code
         )
         return _pairing(row) if row else None
+
+    async def transcript_patiently(self, fight: str) -> Transcript | None:
+        return await self._db.patiently(lambda: self.transcript(fight))
 
     async def transcript(self, fight: str) -> Transcript | None:
         """Of a finished fight. A live one's is in memory."""

@@ -30,7 +30,7 @@ class HandRow(NamedTuple):
 
 def end_hand(code: str, fight: str) -> list[Statement]:
     """Part of a result's transaction."""
-    return [_drop(code), (_ADD_UNSEEN, (fight,))]
+    return [(f"DELETE FROM hands WHERE code IN ({ROWS})", (code,)), (_ADD_UNSEEN, (fight,))]
 
 
 class HandStore:
@@ -43,7 +43,8 @@ class HandStore:
         return self._db.write((f"INSERT INTO hands {ROWS}", row))
 
     def delete(self, code: str) -> Future[None]:
-        return self._db.write(_drop(code))
+        # With no ROWS, it can't overtake the hand's own insert.
+        return self._db.write(("DELETE FROM hands WHERE code = ?", (code,)))
 
     def dismiss(self, player: str, fight: str) -> Future[None]:
         sql = """DELETE FROM unseen_results
@@ -58,7 +59,3 @@ class HandStore:
         """None at all if its owner's account is gone."""
         rows = await self._db.read_patiently("SELECT moves FROM hands WHERE code = ?", code)
         return [THROWS[letter] for (letters,) in rows for letter in letters]
-
-
-def _drop(code: str) -> Statement:
-    return f"DELETE FROM hands WHERE code IN ({ROWS})", (code,)

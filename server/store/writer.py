@@ -83,13 +83,13 @@ class Writer:
         try:
             await self._persist(group)
         except Exception as error:
-            if self._closing:
+            if isinstance(error, OutageError):  # only while closing
                 return
             if half := len(group) // 2:
                 # One bad write, such as a name that was just taken, must not fail the others.
                 await self._commit(group[:half])
                 await self._commit(group[half:])
-            elif group and not (committed := group[0][1]).done():
+            elif group and not self._closing and not (committed := group[0][1]).done():
                 committed.set_exception(error)
         else:
             for _, committed in group:

@@ -54,10 +54,10 @@ class Crowd:
 
     async def finish(self):
         """Play every fight to its end, and check that the books are exactly right."""
+        await until(lambda: self.results, "a result")
         self._wants_more = False
         live = "SELECT 1 FROM fights WHERE reason IS NULL AND daily IS NULL AND NOT rung"
         await until(lambda: not query(self._server.db, live), "the fights to end")
-        assert self.results
         self.check_stored(self._server.db)
         ended = "SELECT DISTINCT reason FROM fights WHERE reason IS NOT NULL AND NOT rung"
         assert query(self._server.db, ended) == [("finished",)]

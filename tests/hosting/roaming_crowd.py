@@ -32,14 +32,14 @@ class Pause:
 
 
 class RoamingCrowd(Crowd):
-    """`clocks` has the seconds that each round was last said to have, by fight and round."""
+    """`clocks` has each time that a round was announced, and its seconds, by fight and round."""
 
     def __init__(self, nodes, clock, seed=0):
         super().__init__(None, 0, rounds=_ROUNDS)
         self.nodes, self.clock, self.chance = nodes, clock, Random(seed)
         self.hurry = False
         self.steps = defaultdict(dict)  # by fight: when each round, its start and its end came
-        self.clocks = {}
+        self.clocks = defaultdict(list)
         self.seats = defaultdict(dict)  # by fight and seat: the node at its start, None for a bot
         self.rejoined = set()
         self.contests = {}  # whether each has ended
@@ -122,7 +122,9 @@ class RoamingCrowd(Crowd):
                 for earlier in message["history"]:
                     self.note({"type": "revealed", "fight": fight, **earlier})
             case "round_started":
-                self.clocks[fight, message["round"]] = message["seconds_left"]
+                self.clocks[fight, message["round"]].append(
+                    (time.monotonic(), message["seconds_left"])
+                )
             case "revealed":
                 self._note(fight, message)
                 self.step(fight, message["round"])

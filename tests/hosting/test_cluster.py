@@ -95,10 +95,15 @@ async def crowd_on(nodes):
 
 
 def check_full_clocks(crowd, pauses):
+    """Returns how many it checked. A clock that only stood still would lack a second or more."""
+    checked = 0
     for fight, pause in pauses.items():
-        if pause.seconds > CLOCK and (fight, pause.next_step) in crowd.clocks:
+        if pause.seconds > CLOCK and (said := crowd.clocks[fight, pause.next_step]):
             full = CLOCK * (20 if None in crowd.seats[fight].values() else 1)
-            assert crowd.clocks[fight, pause.next_step] > full - sized(2, 1)
+            halfway = pause.ended_at - pause.seconds / 2
+            assert max(seconds for at, seconds in said if at > halfway) > full - 0.75, said
+            checked += 1
+    return checked
 
 
 @pytest.mark.usefixtures("python_clients")
@@ -121,8 +126,7 @@ async def test_after_kill_9_its_fights_go_on_within_15_s_and_no_other_pauses(nod
             )
             times.append(max(each.ended_at for each in pauses.values()) - killed_at)
             bystanders += [pauses[fight].seconds for fight in untouched]
-            held_up += sum(each.seconds > CLOCK for each in pauses.values())
-            check_full_clocks(crowd, pauses)
+            held_up += check_full_clocks(crowd, pauses)
             if not at_once:
                 await nodes.restart(victim)
     print(
@@ -146,7 +150,7 @@ async def test_a_stopped_node_shows_nothing_of_its_own_and_rejoins(nodes, join, 
         finally:
             node.process.send_signal(signal.SIGCONT)
         woken_at = time.monotonic()
-        check_full_clocks(crowd, pauses)
+        assert check_full_clocks(crowd, pauses)
         await until(lambda: "starts afresh" in node.log.read_text(), "it to notice")
         await until(nodes.are_healthy, "it to rejoin")
         back = time.monotonic() - woken_at
@@ -223,6 +227,7 @@ async def test_fights_outlast_an_outage_and_nobody_is_timed_out(nodes, service):
         await until(nodes.are_healthy, "/healthz to recover", seconds=15)
         recovery = time.monotonic() - back_at
         assert sum(each.seconds > OUTAGE - 1 for each in pauses.values()) > 1
-        check_full_clocks(crowd, pauses)
+        if OUTAGE > 10:  # through a shorter one, clocks only stand still
+            assert check_full_clocks(crowd, pauses)
     assert "starts afresh" not in nodes.logs()
     print(f"{service} was away for {OUTAGE} s. All had gone on {recovery:.1f} s after its return.")

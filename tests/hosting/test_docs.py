@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from unittest.mock import MagicMock, Mock
 
 import pytest
 from hosting.proxies import REPO
@@ -26,7 +27,9 @@ def test_every_setting_is_listed_with_its_default():
 
 
 def test_every_metric_is_listed():
-    ours = [each for each in Metrics().registry.collect() if each.name.startswith("throwdown")]
+    metrics = Metrics()
+    metrics.follow_server(Mock(total=0), MagicMock(rounds_revealed=0), {})
+    ours = [each for each in metrics.registry.collect() if each.name.startswith("throwdown")]
     assert ours
     for metric in ours:
         assert f"| `{metric.name}{'_total' * (metric.type == 'counter')}` |" in HOSTING

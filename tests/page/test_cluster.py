@@ -31,7 +31,8 @@ async def test_a_fight_that_moves_goes_on_with_no_alarm_and_each_round_once(lobb
     await bob.expect("sealed", round=2, seat=1)
 
     await doomed.crash()
-    await ann.sees("Your throw stands")
+    await ann.sees("throws from before don’t count")
+    await ann.press("Paper")
     bob = await safe.join(token=bob.token)
     await bob.send("throw", fight=fight, round=2, move="rock")
     await ann.sees("You win!")

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from throwdown.server.cluster import broker
-from throwdown.server.errors import UnreachableError
+from throwdown.server.errors import ServiceAwayError
 
 
 @asynccontextmanager
@@ -47,6 +47,6 @@ async def test_a_connection_that_goes_silent_with_much_unsent_is_replaced(monkey
 
 async def test_a_broker_that_would_not_carry_the_largest_packet_is_refused():
     async with nats_that_only_greets(max_payload=65536) as (url, _):
-        with pytest.raises(UnreachableError, match="max_payload"):
+        with pytest.raises(ServiceAwayError, match="max_payload"):
             async with broker.open_broker(url):
                 pass

@@ -1,6 +1,7 @@
 """Three nodes on virtual time, and what happens to one of them, or to what they share."""
 
 import asyncio
+from unittest.mock import patch
 
 import pytest
 
@@ -9,6 +10,7 @@ from support.parties import open_party, play_out
 from support.players import challenge_bot, invite, play_round, start_fight
 from support.virtual import settle
 from throwdown.server.cluster.link import Packet
+from throwdown.server.sessions.prices import REFUSED_NAME
 
 pytestmark = cluster_only
 
@@ -135,6 +137,42 @@ async def test_a_contest_goes_on_when_a_node_is_killed(lobby, number, kind):
     places = [ended["place"] for ended in await play_out(*players)]
     assert min(places) == 1 < max(places)
     assert lobby.sql("SELECT id FROM fights WHERE reason IS NULL") == []
+
+
+async def test_a_showdowns_entrant_whose_node_was_killed_gets_a_full_clock(lobby):
+    host, guest = await lobby.nodes[0].join(), await lobby.nodes[1].join()
+    party = await open_party(host, guest, await lobby.nodes[0].join())
+    await host.send("start_contest", party=party, kind="showdown", pause=1)
+    full = (await guest.expect("showdown_round"))["seconds_left"]
+    await asyncio.sleep(full - 2)
+    await lobby.nodes[1].crash()
+    await asyncio.sleep(8)
+    guest = await lobby.nodes[2].join(token=guest.token)
+    assert (await guest.expect("showdown_round", round=1))["seconds_left"] > full - 4
+
+
+@each_node
+async def test_a_resignation_sent_to_a_dead_node_still_counts(lobby, number):
+    _, bob, fight = await fight_between(lobby.nodes[number], others(lobby, number)[0])
+    await lobby.nodes[number].crash()
+    await bob.send("resign", fight=fight)
+    await bob.expect("fight_ended", winner=0, reason="resigned")
+
+
+async def test_a_leader_that_gives_up_is_not_waited_for(lobby):
+    lobby.nodes[0].server.store.lease.lost.set()
+    await asyncio.sleep(1)
+    assert lobby.nodes[1].leads
+
+
+@each_node
+async def test_a_refused_name_slows_its_address_on_its_own_node(lobby, number):
+    tab = lobby.nodes[number].connect()
+    pace = lobby.nodes[number].server.limits.message_pace
+    with patch.object(type(pace), "count", autospec=True, side_effect=type(pace).count) as count:
+        assert await tab.refused("hello", name="x" * 99) == "bad_name"
+    charged = [call.args[2:] for call in count.call_args_list if call.args[0] is pace]
+    assert charged.count((REFUSED_NAME,)) == 1
 
 
 async def test_nodes_that_stop_in_turn_each_hand_over_at_once(lobby):

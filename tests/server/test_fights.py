@@ -75,7 +75,7 @@ async def test_a_drop_stops_no_clock_and_restarts_none(lobby):
 async def test_a_throw_after_the_clock_does_not_count_though_the_reveal_is_not_out(lobby):
     ann, bob = await lobby.pair()
     fight = await start_fight(ann, bob)
-    lobby.latency = lambda: 0.5
+    lobby.latency = lambda: 0.3
     await asyncio.sleep(30.1)
     assert await ann.refused("throw", fight=fight, round=1, move="rock") == "wrong_round"
     await ann.expect("revealed", moves=[None, None])

@@ -5,14 +5,14 @@ from random import Random
 import pytest
 
 from throwdown.server.cluster import link
-from throwdown.server.cluster.link import Link, Packet
+from throwdown.server.cluster.link import NodeLink, Packet
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_lines_arrive_once_whole_and_in_order(seed, monkeypatch):
     monkeypatch.setattr(link, "_MAX_BODY", 7)
     monkeypatch.setattr(link, "_MAX_RESENT", 300)
-    dice, ends = Random(seed), [Link(0, 0), Link(1, 0)]
+    dice, ends = Random(seed), [NodeLink(0, 0), NodeLink(1, 0)]
     sent, received, in_flight = ([], []), ([], []), []
     for tick in range(400):
         now, is_stormy = tick / 4, tick < 200
@@ -34,7 +34,7 @@ def test_lines_arrive_once_whole_and_in_order(seed, monkeypatch):
 
 
 def test_a_node_counts_as_unheard_while_something_that_it_sent_is_missing():
-    speaker, listener = Link(0, 0), Link(1, 0)
+    speaker, listener = NodeLink(0, 0), NodeLink(1, 0)
     (late,) = speaker.send(b"throw\n", 1)
     listener.receive(*speaker.beat(1.25), 1.25)
     assert listener.heard_until == 0
@@ -44,7 +44,7 @@ def test_a_node_counts_as_unheard_while_something_that_it_sent_is_missing():
 
 
 def test_a_node_that_speaks_but_confirms_nothing_is_out_of_touch():
-    unheard, deaf = Link(0, 0), Link(1, 0)
+    unheard, deaf = NodeLink(0, 0), NodeLink(1, 0)
     unheard.send(b"hello\n", 1)
     unheard.receive(*deaf.beat(11), 11)
     assert (unheard.heard_until, unheard.out_of_touch_for(11)) == (11, 10)

@@ -19,7 +19,7 @@ from support.commands import until
 from support.postgres import query
 from support.relay import relay_to
 from throwdown.server.addresses import PostgresUrl
-from throwdown.server.errors import RefusalError, StartupError, UnreachableError
+from throwdown.server.errors import RefusalError, ServiceAwayError, StartupError
 from throwdown.server.store.admin import AdminStore
 from throwdown.server.store.players import Name, PlayerRow
 from throwdown.server.store.postgres import link, schema
@@ -410,7 +410,7 @@ async def test_nodes_that_start_together_migrate_once(monkeypatch):
 
 
 async def test_a_start_with_no_postgresql_may_be_tried_again(url):
-    with postgres.server().stopped(), pytest.raises(UnreachableError):
+    with postgres.server().stopped(), pytest.raises(ServiceAwayError):
         async with node(url):
             pass
     async with node(url) as store:

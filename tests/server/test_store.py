@@ -7,7 +7,10 @@ import pytest
 
 from support.players import play_round, start_fight
 from support.postgres import sqlite_only
+from throwdown.game import Move
+from throwdown.game.events import Revealed
 from throwdown.server.errors import StartupError
+from throwdown.server.store.hands import HandRow
 from throwdown.server.store.sqlite.admin import open_existing
 from throwdown.server.store.sqlite.database import open_sqlite
 from throwdown.server.store.statements import ROWS, ClashError
@@ -35,6 +38,27 @@ async def test_a_write_that_fails_is_undone_whole_and_spares_its_group(tmp_path)
         done = await asyncio.gather(*(db.write(*each) for each in writes), return_exceptions=True)
         assert [type(each) for each in done] == [type(None), ClashError, type(None)]
         assert [bot for (bot,) in await db.read("SELECT bot FROM bot_records")] == ["a", "c"]
+
+
+async def test_a_write_that_fails_at_a_stop_spares_its_group_too(tmp_path):
+    async with open_sqlite(tmp_path / "a.db", time.time, print) as db:
+        writes = [db.write(record(name)) for name in "aab"]
+    assert [each.done() for each in writes] == [True, False, True]
+
+
+async def test_a_hands_delete_does_not_overtake_its_insert(lobby):
+    hands, player = lobby.server.store.hands, (await lobby.join()).id
+    hand = HandRow("new", player, None, 1, 0)
+    await asyncio.gather(hands.delete("old"), hands.add(hand, [Move.ROCK]), hands.delete("new"))
+    assert await hands.waiting() == []
+
+
+@sqlite_only
+async def test_a_round_that_the_journal_has_twice_is_resumed_once(lobby):
+    fight, store = await start_fight(*await lobby.pair()), lobby.server.store.fights
+    revealed = Revealed(fight, 1, (Move.ROCK, Move.ROCK), ("00", "00"), None, (0, 0))
+    await asyncio.gather(store.add_round(revealed), store.add_round(revealed))
+    assert [len(rounds) for _, rounds in await store.live()] == [1]
 
 
 async def test_each_write_keeps_its_order_among_like_statements(tmp_path):

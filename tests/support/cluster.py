@@ -9,7 +9,7 @@ from unittest.mock import patch
 import pytest
 
 from support.virtual import HERE, VirtualLobby
-from throwdown.server.errors import UnreachableError
+from throwdown.server.errors import ServiceAwayError
 
 cluster_only = pytest.mark.parametrize("place", ["cluster"], indirect=True)
 
@@ -38,7 +38,7 @@ class VirtualBroker:
     @asynccontextmanager
     async def connection(self, node):
         if node.without_broker:
-            raise UnreachableError("the broker is away")
+            raise ServiceAwayError("the broker is away")
         connection = _Connection(self, node)
         try:
             yield connection
@@ -113,7 +113,7 @@ class VirtualNode(VirtualLobby):
             await super().stop()
             self.rejoins += 1
             while not self.up:
-                with suppress(UnreachableError):
+                with suppress(ServiceAwayError):
                     await self._start(settings)
                     break
                 await asyncio.sleep(1)

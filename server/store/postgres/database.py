@@ -8,7 +8,7 @@ from functools import partial
 import asyncpg
 
 from ...addresses import PostgresUrl
-from ...errors import UnreachableError
+from ...errors import ServiceAwayError
 from ..database import Database
 from ..rows import Row
 from ..statements import ROWS, ClashError, OutageError, Statement
@@ -130,7 +130,7 @@ async def open_postgres(
         try:
             yield db
         except ReadRefusedError:
-            raise UnreachableError(f"Lost the connection to {url}. Start again.") from None
+            raise ServiceAwayError(f"Lost the connection to {url}. Start again.") from None
         finally:
             watching.cancel()
             with suppress(TimeoutError):

@@ -11,7 +11,7 @@ import asyncpg
 from asyncpg.connect_utils import SessionAttribute
 
 from ...addresses import PostgresUrl
-from ...errors import StartupError, UnreachableError
+from ...errors import ServiceAwayError, StartupError
 from ..statements import OutageError
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def explained(url: PostgresUrl) -> Generator[None]:
     try:
         yield
     except asyncpg.TargetServerAttributeNotMatched:
-        raise UnreachableError(f"{url} is read-only. Name the primary server.") from None
+        raise ServiceAwayError(f"{url} is read-only. Name the primary server.") from None
     except _BROKEN as error:
         raise _of_the_connection(url, error) from None
     except asyncpg.PostgresError as error:
@@ -94,18 +94,18 @@ def explained(url: PostgresUrl) -> Generator[None]:
             "42P07": "It holds something else. Give Throwdown a database of its own.",
         }
         fix = fixes.get(state) or fixes.get(state[:2]) or "See PostgreSQL's log, and try again."
-        kind = UnreachableError if _may_pass(error) else StartupError
+        kind = ServiceAwayError if _may_pass(error) else StartupError
         raise kind(f"Can't use {url}: {cause}. {fix}") from None
 
 
 def _of_the_connection(url: PostgresUrl, error: Exception) -> StartupError:
     cause = str(error).partition("\n")[0].rstrip(".") or "it does not answer"
     if isinstance(error, ssl.SSLError) or "SSL" in cause:
-        return UnreachableError(f"TLS to {url} failed: {cause}. Check sslmode and sslrootcert.")
+        return ServiceAwayError(f"TLS to {url} failed: {cause}. Check sslmode and sslrootcert.")
     if isinstance(error, OSError) and error.errno:
         cause = os.strerror(error.errno) if error.errno > 0 else error.strerror
     fix = "Check that PostgreSQL is running, and the URL's host, port and files."
-    return UnreachableError(f"Can't reach {url}: {cause}. {fix}")
+    return ServiceAwayError(f"Can't reach {url}: {cause}. {fix}")
 
 
 class PostgresLink:

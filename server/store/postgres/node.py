@@ -85,10 +85,11 @@ class NodeLease:
             await self._evicting.run(lambda db: db.execute(sql))
 
     async def leave(self) -> None:
-        if not (self.outage or self.lost.is_set()):
-            sql = f"DELETE FROM nodes WHERE epoch = {self.epoch}"
+        """Even if `lost`: it may have given up a lease that others would have to wait out."""
+        if not self.outage:
+            sql = "DELETE FROM nodes USING installation WHERE epoch = $1 AND cluster = $2"
             with suppress(OutageError):
-                await self._own.run(lambda db: db.execute(sql))
+                await self._own.run(lambda db: db.execute(sql, self.epoch, self.cluster))
 
     def close(self) -> None:
         for link in (self._own, *self._links):

@@ -6,12 +6,12 @@ from itertools import chain
 from pathlib import Path
 
 from ..statements import ROWS, ClashError, OutageError, Statement, batched
-from .worker import Worker
+from .job_thread import JobThread
 
 # A step for each row would wait for the GIL as many times.
 _MAX_ROWS = 100
 # Each count of rows is a statement of its own, and the long ones are large.
-_CACHED_STATEMENTS = 48
+_CACHED_STATEMENTS = 160
 
 # Short, so that a stop never waits long on a locked database. The writer tries again by itself.
 BUSY_SECONDS = 0.25
@@ -48,7 +48,7 @@ class WritingConnection:
             cached_statements=_CACHED_STATEMENTS,
         )
         self._db.executescript(_PRAGMAS)
-        self._thread = Worker("writer")
+        self._thread = JobThread("writer")
         self._on_thread = self._thread.run
 
     async def transact(self, writes: Iterable[Sequence[Statement]]) -> None:
