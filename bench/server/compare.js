@@ -80,7 +80,7 @@ async function alternate(title, rate, { fights, warm, turns, seconds }) {
   check(rounds_total === loads[0].played, "count of rounds", [rounds_total, loads[0].played]);
   await Promise.all(loads.map((load) => load.stop()));
 
-  const usage = ["rounds a second", "server, % of a core", "driver, % of a core"];
+  const usage = ["rounds a second", "server, % of a core", "driver, % of a core", "stolen"];
   const delays = ["driver's lag, p99", "second throw to reveal", "round due to reveal"];
   table(`${title}. Times are median / p99 / worst, in ms.`, "server", ...usage, ...delays);
   for (const [side, all] of results.entries()) {
@@ -90,6 +90,7 @@ async function alternate(title, rate, { fights, warm, turns, seconds }) {
       (1000 * sum(all, (turn) => turn.rounds)) / ms,
       (100 * sum(all, (turn) => turn.serverMs)) / ms,
       (100 * sum(all, (turn) => turn.driverMs)) / ms,
+      (100 * sum(all, (turn) => turn.stolenMs)) / ms,
       mean(all, (turn) => turn.driverLagMs),
       tail(all.flatMap((turn) => turn.reveal)),
       tail(all.flatMap((turn) => turn.whole)),

@@ -29,6 +29,7 @@ export const AS_PLAYED = {
   "seating a bot, p99, ms": pooled("seatings", 0.99),
   "rounds a second": aSecond((turn) => turn.rounds),
   "driver, % of a core": aSecond((turn) => turn.driverMs / 10),
+  "stolen by the host, % of a core": aSecond((turn) => turn.stolenMs / 10),
   "driver's lag, p99, ms": (turns) => mean(turns, (turn) => turn.driverLagMs),
 };
 

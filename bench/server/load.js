@@ -1,5 +1,6 @@
 // Driving duels for one turn, and what it cost.
 
+import { readFileSync } from "node:fs";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Duel, MAX_ROUNDS } from "./duel.js";
@@ -35,11 +36,15 @@ export function soon(work, what) {
   return work.finally(() => clearTimeout(timer));
 }
 
-/** Start a stopwatch. Reading it, once, gives the time and CPU used since, and the p99 of how late
- * the driver's own timers ran. @param {Process[]} processes */
+/** Time in which a virtual machine's host ran something else. It adds to every latency. */
+const stolenMs = () => 10 * Number(readFileSync("/proc/stat", "utf8").split(/ +/, 9)[8]);
+
+/** Start a stopwatch. Reading it, once, gives the time and CPU used since, the time stolen, and the
+ * p99 of how late the driver's own timers ran. @param {Process[]} processes */
 export function meter(processes) {
   const before = processes.map((each) => each.cpuMs());
   const [driverBefore, began] = [process.cpuUsage(), performance.now()];
+  const stolenBefore = stolenMs();
   const lag = monitorEventLoopDelay({ resolution: LAG_TIMER_MS });
   lag.enable();
   return () => {
@@ -49,7 +54,8 @@ export function meter(processes) {
     const driverLagMs = Math.max(0, lag.percentile(99) / 1e6 - LAG_TIMER_MS);
     const eachMs = processes.map((each, index) => each.cpuMs() - before[index]);
     const serverMs = sum(eachMs, Number);
-    return { ms, eachMs, serverMs, driverMs: (user + system) / 1000, driverLagMs };
+    const driverMs = (user + system) / 1000;
+    return { ms, eachMs, serverMs, driverMs, driverLagMs, stolenMs: stolenMs() - stolenBefore };
   };
 }
 
