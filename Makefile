@@ -9,6 +9,8 @@ run: .venv/run.stamp
 	$(BIN)/throwdown serve $(ARGS)
 
 # The page's tests need jsdom and axe-core from npm, and skip without them.
+# Tests start hundreds of processes, and with no bytecode each would compile the source again.
+test: export PYTHONDONTWRITEBYTECODE :=
 test: .venv/dev.stamp $(if $(shell command -v npm),node_modules/.stamp)
 	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
