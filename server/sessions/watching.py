@@ -62,8 +62,7 @@ class Watching(Feature):
             if self._fights.is_live(fight):
                 self._make_room(session, fight)
                 count(await self._show(session, fight))
-                self._watched.setdefault(session, set()).add(fight)
-                self._spectators.setdefault(fight, {})[session] = None
+                self._note_spectator(session, fight)
             else:
                 count(await self._show(session, fight))
 
@@ -84,6 +83,10 @@ class Watching(Feature):
                 self._stop_watching(session, each)
         if len({*self._watched.get(session, ())} - {fight}) >= MAX_WATCHED:
             raise RefusalError("rate_limited.watched", count=MAX_WATCHED)
+
+    def _note_spectator(self, session: Session, fight: str) -> None:
+        self._watched.setdefault(session, set()).add(fight)
+        self._spectators.setdefault(fight, {})[session] = None
 
     def _stop_watching(self, session: Session, fight: str) -> None:
         self._fights.leave(fight, session)
