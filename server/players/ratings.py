@@ -25,7 +25,9 @@ class Skill(NamedTuple):
 
 def rate(skills: tuple[Skill, Skill], winner: Seat | None) -> tuple[Skill, Skill]:
     teams = [[_MODEL.rating(skill.mu, skill.sigma)] for skill in skills]
-    (left,), (right,) = _MODEL.rate(teams, ranks=[int(winner == 1), int(winner == 0)])
+    # Given `ranks`, openskill leaves cycles behind, and collecting them stalls a busy server.
+    step, ranks = -1 if winner == 1 else 1, [0.0, 0.0] if winner is None else None
+    (left,), (right,) = _MODEL.rate(teams[::step], ranks=ranks)[::step]
     return Skill(left.mu, left.sigma), Skill(right.mu, right.sigma)
 
 
