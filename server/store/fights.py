@@ -113,7 +113,7 @@ class FightStore:
             pairing.casual,
             int(self._db.now()),
         )
-        used = [drop_invite(pairing.challenge)] if pairing.challenge else []
+        used = [drop_invite(pairing.challenge)] if pairing.challenge and not pairing.listed else []
         tried = [begin_daily(pairing.fight, pairing.daily)] if pairing.daily else []
         return self._db.write((_ADD_FIGHT, row), *used, *tried)
 
