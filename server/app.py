@@ -105,6 +105,6 @@ async def _serve(
             except StartupError as error:
                 if not (started.is_set() and isinstance(error, ServiceAwayError)):
                     raise
-                await asyncio.sleep(_REJOIN_SECONDS)
+            await asyncio.sleep(_REJOIN_SECONDS)
     finally:
         await accepting.cancel_all()

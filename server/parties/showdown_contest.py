@@ -98,6 +98,7 @@ class ShowdownContest(Contest):
         if seconds > _OUTAGE_SECONDS:
             self._clock.restart()
             self._announce_round()
+            self._feed.touch()
 
     async def _ask_everyone(self) -> Throws:
         players = showdown.still_in(self.record)

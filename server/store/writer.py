@@ -33,7 +33,7 @@ class Writer:
         self._queue: list[_Write] = []
         self._in_flight: list[_Write] = []
         self._has_work = asyncio.Event()
-        self._closing = False
+        self._closing = self._gave_up = False
         self._task = asyncio.create_task(self._run())
 
     def write(self, *statements: Statement) -> asyncio.Future[None]:
@@ -80,11 +80,13 @@ class Writer:
                 self._has_work.set()
 
     async def _commit(self, group: list[_Write]) -> None:
+        if self._gave_up:
+            return
         try:
             await self._persist(group)
+        except OutageError:
+            self._gave_up = True  # it is closing, and no write may follow one that was dropped
         except Exception as error:
-            if isinstance(error, OutageError):  # only while closing
-                return
             if half := len(group) // 2:
                 # One bad write, such as a name that was just taken, must not fail the others.
                 await self._commit(group[:half])
