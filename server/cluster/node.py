@@ -58,6 +58,7 @@ class _Node:
         self._roster = roster = Roster(lease, post)
         self._relay = Relay(server, post, roster)
         self._leader = Leader(server, post)
+        post.sockets = lambda: server.gateway.headcount.total
         roster.led.listen(self._note_leader)
         server.clock.heard_until = self._heard_until
         server.limits.guessed.listen(self._tell_of_guess)

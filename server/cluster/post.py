@@ -15,6 +15,9 @@ from .notes import Note, Say, as_line, from_line
 log = logging.getLogger(__name__)
 
 BEAT_SECONDS = 0.25
+# A packet costs the same however much it holds, so a busy node rests between them.
+_REST_A_SOCKET = 0.000004
+_LEAST_REST, _LONGEST_REST = 0.001, 0.005
 
 Kind = TypeVar("Kind", bound=Note)
 Answer = TypeVar("Answer", bound=Note)
@@ -42,6 +45,7 @@ class Post:
         self.rumour = Signal[int]()
         self.links: dict[int, NodeLink] = {}
         self.may_listen: Callable[[], bool] = lambda: True
+        self.sockets: Callable[[], int] = lambda: 0
         self._carrier = carrier
         self._prefix = f"throwdown.{cluster}."
         self._tasks = tasks
@@ -50,6 +54,7 @@ class Post:
         self._parted: set[int] = set()
         self._unsent: dict[int, list[tuple[Note, int]]] = {}
         self._urgent: dict[int, None] = {}
+        self._will_flush = self._is_resting = False
         self._handlers: dict[type, Callable[[int, Any], object]] = {}
         self._answerers: dict[type, Callable[[int, Any], Note | Awaitable[Note]]] = {}
         self._calls = count(1)
@@ -137,18 +142,29 @@ class Post:
             await asyncio.sleep(BEAT_SECONDS)
 
     def _hurry(self, node: int) -> None:
-        if not self._urgent:
+        if node != self.own:
+            self._urgent[node] = None
+        if not self._will_flush and (node == self.own or not self._is_resting):
+            self._will_flush = True
             self._loop.call_soon(self._flush)
-        self._urgent[node] = None
 
     def _flush(self) -> None:
         # Its own first, since what they lead to can then share the packets.
         while own := self._unsent.pop(self.own, None):
             for note, call in own:
                 self._deliver(self.own, note, call)
+        self._will_flush = False
+        if not self._is_resting:
+            self._send_urgent()
+
+    def _send_urgent(self) -> None:
         urgent, self._urgent = self._urgent, {}
         for node in urgent:
             self._flush_to(node)
+        rest = min(self.sockets() * _REST_A_SOCKET, _LONGEST_REST)
+        self._is_resting = bool(urgent) and rest >= _LEAST_REST
+        if self._is_resting:
+            self._loop.call_later(rest, self._send_urgent)
 
     def _flush_to(self, node: int) -> None:
         if notes := self._unsent.pop(node, None):

@@ -9,7 +9,7 @@ from .statements import OutageError, Statement
 log = logging.getLogger(__name__)
 
 # Under load a commit waits for company: this long for each live fight, up to the maximum.
-_WAIT_PER_FIGHT = 0.000025
+_WAIT_PER_FIGHT = 0.000028
 _MAX_WAIT = 0.015
 _FIGHTS_TO_BATCH = 20
 

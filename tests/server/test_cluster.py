@@ -175,6 +175,21 @@ async def test_a_refused_name_slows_its_address_on_its_own_node(lobby, number):
     assert charged.count((REFUSED_NAME,)) == 1
 
 
+async def test_a_busy_node_gathers_its_notes_into_fewer_packets(lobby):
+    eve, packets = await lobby.nodes[2].join(), []
+    for sockets in (0, 5000):
+        with patch.object(lobby.nodes[2].server.gateway.headcount, "total", sockets):
+            lobby.broker.carried.clear()
+            for _ in range(20):
+                await eve.send("resign", fight="0" * 20)
+                await asyncio.sleep(0.001)
+            await settle()
+        sent = [Packet.unpack(data) for _, data in lobby.broker.carried]
+        packets.append(sum(b"resign" in each.body and b"Relayed" in each.body for each in sent))
+    assert eve.count("error") == 40
+    assert packets[0] == 20 > 3 * packets[1]
+
+
 async def test_nodes_that_stop_in_turn_each_hand_over_at_once(lobby):
     ann, bob, fight = await fight_between(*lobby.nodes[:2], rounds=4)
     for round_, node in enumerate(lobby.nodes, 1):
