@@ -149,10 +149,11 @@ async def open_broker(urls: str) -> AsyncGenerator[Broker]:
 
 def _explained(address: str, error: Exception) -> str:
     cause = str(getattr(error, "verify_message", None) or error).removeprefix("nats: ").strip("'")
+    credentials = "refused the credentials. Give USER:PASSWORD@ or TOKEN@ in --broker."
     if "authorization" in cause.lower():
-        return (
-            f"NATS at {address} refused the credentials. Give USER:PASSWORD@ or TOKEN@ in --broker."
-        )
+        return f"NATS at {address} {credentials}"
+    if isinstance(error, ConnectionResetError):  # which can overtake its reason
+        return f"NATS at {address} hung up, and may have {credentials}"
     if isinstance(error, SecureConnWantedError):
         return (
             f"NATS at {address} offers no TLS. Give it a certificate, or use nats:// in --broker."

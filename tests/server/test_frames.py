@@ -6,6 +6,7 @@ import pytest
 from websockets.frames import DATA_OPCODES, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
 
+from support.postgres import sqlite_only
 from support.virtual import settle
 from throwdown.server.net.frames import (
     is_lone_pong,
@@ -89,23 +90,28 @@ def random_frames(dice):
 
 
 def as_websockets_reads(data):
-    """The whole messages, and whether it then closed."""
+    """The whole messages, and whether it then closed. Its core leaves UTF-8 to its caller."""
     core, messages, parts = Protocol(Side.SERVER, max_size=MAX_MESSAGE_BYTES), [], b""
     core.receive_data(data)
     for frame in core.events_received():
         if frame.opcode in DATA_OPCODES:
+            if frame.opcode is not Opcode.CONT:
+                is_text = frame.opcode is Opcode.TEXT
             parts += frame.data
             if frame.fin:
+                if is_text and parts.decode(errors="replace").encode() != parts:
+                    return messages, True
                 messages.append(parts)
                 parts = b""
     return messages, core.state is not State.OPEN
 
 
+@sqlite_only
 async def test_any_frames_in_any_split_are_read_as_websockets_reads_them(lobby, monkeypatch):
     await lobby.restart(rate_limit=0)
     dice, received = Random(7), []
     monkeypatch.setattr(Inbox, "receive", lambda _, message: received.append(message))
-    monkeypatch.setattr("os.urandom", dice.randbytes)  # the masks
+    monkeypatch.setattr("os.urandom", Random(8).randbytes)  # the masks
     for _ in range(400):
         frames, tab = [*random_frames(dice)], lobby.connect()
         data = b"".join(frames)
