@@ -20,6 +20,7 @@ from .bot_seating import BotSeating
 from .live_fight import LiveFight, Venue
 from .patience import absence_after_restart, absence_allowed, seconds_a_round
 from .running import Ending, FightStart, Order, Progress, Runner
+from .salts import SaltSupply
 from .seats import HandSeat, PersonSeat
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,7 @@ class LocalRunner(Runner):
         self, store: Store, tasks: Tasks, clock: ListeningClock, chance: Random, round_clock: float
     ) -> None:
         self.ended = Signal[Ending]()
-        self._venue = Venue(store, clock, chance.randbytes)
+        self._venue = Venue(store, clock, SaltSupply(chance.randbytes).take)
         self._bots = BotSeating(store, chance)
         self._store = store
         self._tasks = tasks
