@@ -18,13 +18,19 @@ RETRY_AFTER = 0.2
 # After an OutageError it is given the very same writes again, and stores them once.
 Transact = Callable[[Iterable[Sequence[Statement]]], Awaitable[None]]
 
+Rest = Callable[[float], Awaitable[None]]
+
 _Write = tuple[Sequence[Statement], asyncio.Future[None]]
 
 
 class Writer:
-    """`fault` says why nothing can be stored just now, and is None when all is well."""
+    """`fault` says why nothing can be stored just now, and is None when all is well.
+
+    `rest` passes the time between commits.
+    """
 
     def __init__(self, transact: Transact, on_commit: Callable[[float], None]) -> None:
+        self.rest: Rest = asyncio.sleep
         self.fault: str | None = None
         self.live_fights = 0
         self._transact = transact
@@ -75,7 +81,7 @@ class Writer:
             if group:
                 self._on_commit(took)
             if self.live_fights >= _FIGHTS_TO_BATCH:
-                await asyncio.sleep(min(self.live_fights * _WAIT_PER_FIGHT, _MAX_WAIT) - took)
+                await self.rest(min(self.live_fights * _WAIT_PER_FIGHT, _MAX_WAIT) - took)
             if self._closing:
                 self._has_work.set()
 
@@ -89,8 +95,9 @@ class Writer:
         except Exception as error:
             if half := len(group) // 2:
                 # One bad write, such as a name that was just taken, must not fail the others.
-                await self._commit(group[:half])
-                await self._commit(group[half:])
+                for part in (group[:half], group[half:]):
+                    await asyncio.sleep(0)
+                    await self._commit(part)
             elif group and not self._closing and not (committed := group[0][1]).done():
                 committed.set_exception(error)
         else:

@@ -139,3 +139,33 @@ async def test_no_statement_of_a_fight_or_a_page_scans_a_table_that_grows(lobby)
         scan = r"SCAN (TABLE )?(players|fights|rounds|results|ratings|met|head_to_head|invites)\b"
         narrow_index = r" USING (COVERING )?INDEX (leaderboard|banned_players)"
         assert not re.search(f"{scan}(?!{narrow_index})", plan), statement
+
+
+async def test_the_wal_is_emptied_into_the_file_once_it_is_long_whoever_filled_it(tmp_path):
+    path, ballast = tmp_path / "a.db", "CREATE TABLE {} AS SELECT zeroblob(8000000)"
+    async with open_sqlite(path, time.time, print) as db:
+
+        async def sizes_after_idle_chores():
+            for _ in range(2):
+                await db.write()
+                await db.changed_elsewhere()
+            return path.stat().st_size // 8_000_000, (tmp_path / "a.db-wal").stat().st_size
+
+        await db.write((ballast.format("ours"), ()))
+        assert await sizes_after_idle_chores() == (1, 6 * 2**20)
+        with open_existing(path) as admin:
+            admin.execute(ballast.format("theirs"))
+        assert await sizes_after_idle_chores() == (2, 6 * 2**20)
+
+
+async def test_a_commit_that_waits_for_a_lock_lets_the_loop_run(tmp_path):
+    async with open_sqlite(path := tmp_path / "a.db", time.time, print) as db:
+        with open_existing(path) as admin:
+            admin.execute("BEGIN IMMEDIATE")
+            stored = db.write(record("a"))
+            for _ in range(10):
+                await asyncio.sleep(0)
+            # Had the loop waited for SQLite to give up, there would be a fault by now.
+            assert (stored.done(), db.writer.fault) == (False, None)
+            admin.execute("ROLLBACK")
+        await stored

@@ -64,6 +64,7 @@ class InlineWriter(WritingConnection):
         super().__init__(path)
         self._db.executescript("PRAGMA synchronous = OFF; PRAGMA busy_timeout = 0")
         self._on_thread = lobby.on_disk
+        self._thread.submit = lambda job, *arguments: job(*arguments)
 
 
 class Wire(asyncio.Transport):
@@ -271,6 +272,7 @@ class VirtualLobby:
             patch("throwdown.server.community.Languages", _languages),
             patch.object(routes, "read_page", _read_page),
             patch.object(database, "WritingConnection", partial(InlineWriter, self)),
+            patch.object(database, "doze", asyncio.sleep),
             postgres.on_virtual_time(self),
         ):
             opening = start_server(settings, links, self.chance, self.now)

@@ -12,7 +12,8 @@ import aiosqlite
 from ..database import Database, Fetch
 from ..rows import Row
 from ..statements import ROWS, Statement
-from .file import check_sqlite, claim, explained, migrate, read_migrations
+from .dozing import doze
+from .file import check_sqlite, claim, explained, migrate
 from .writing import BUSY_SECONDS, WritingConnection
 
 _ADD_ROUND = f"INSERT INTO new_rounds {ROWS}"
@@ -37,6 +38,7 @@ class SqliteDatabase(Database):
         on_commit: Callable[[float], None],
     ) -> None:
         super().__init__(writing.transact, short, bulk, sqlite3.OperationalError, now, on_commit)
+        self.writer.rest = doze
         self._writing = writing
         self._data_version: int | None = None
         self._unfiled = 1  # the last run may have left some
@@ -44,12 +46,7 @@ class SqliteDatabase(Database):
 
     async def changed_elsewhere(self) -> bool:
         version = await self._writing.data_version()
-        first_look = self._data_version is None
         changed, self._data_version = version != self._data_version, version
-        if changed and not first_look:
-            # Only the server checkpoints, and only after a commit that changes a page. This is
-            # one, so that a long prune beside an idle server doesn't leave the WAL to grow.
-            self.write((f"PRAGMA user_version = {len(read_migrations())}", ()))
         return changed
 
     def add_round(self, row: Sequence[object]) -> Future[None]:

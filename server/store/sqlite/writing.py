@@ -1,13 +1,25 @@
 """A group of statements as one transaction, run whole on the writing connection's own thread."""
 
+import asyncio
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
 from ..statements import ROWS, ClashError, OutageError, Statement, batched
-from .job_thread import JobThread
+from .file import beside, read_migrations
 
+Result = TypeVar("Result")
+
+# A quick job is waited for with the loop standing still. Beside a busy loop, the thread would wait
+# for the GIL several times in each statement.
+_STAND_BY_SECONDS = 0.005
+# A checkpoint of this much fits into a busy server's rest between two commits.
+_WAL_BYTES = 6 * 2**20
 # A step for each row would wait for the GIL as many times.
 _MAX_ROWS = 100
 # Each count of rows is a statement of its own, and the long ones are large.
@@ -16,13 +28,13 @@ _CACHED_STATEMENTS = 160
 # Short, so that a stop never waits long on a locked database. The writer tries again by itself.
 BUSY_SECONDS = 0.25
 # Without fullfsync, a commit on macOS would reach only the drive's cache.
-_PRAGMAS = """
+_PRAGMAS = f"""
     PRAGMA synchronous = FULL;
     PRAGMA fullfsync = ON;
     PRAGMA foreign_keys = ON;
-    PRAGMA wal_autocheckpoint = 4000;
+    PRAGMA wal_autocheckpoint = 0;
     PRAGMA cache_size = -8000;
-    PRAGMA journal_size_limit = 67108864;
+    PRAGMA journal_size_limit = {_WAL_BYTES};
 """
 _PASSING_FAULTS = {
     sqlite3.SQLITE_BUSY,
@@ -48,8 +60,11 @@ class WritingConnection:
             cached_statements=_CACHED_STATEMENTS,
         )
         self._db.executescript(_PRAGMAS)
-        self._thread = JobThread("writer")
-        self._on_thread = self._thread.run
+        self._wal = beside(path.resolve(), "-wal")
+        # It follows a change to a page, so that `admin` can't reset the WAL as it starts, which
+        # would risk the bug that `open_existing` avoids.
+        self._checkpoint = f"PRAGMA user_version = {len(read_migrations())}; PRAGMA wal_checkpoint"
+        self._thread = ThreadPoolExecutor(1, "writer")
 
     async def transact(self, writes: Iterable[Sequence[Statement]]) -> None:
         try:
@@ -60,14 +75,31 @@ class WritingConnection:
             if error.sqlite_errorcode & 0xFF in _PASSING_FAULTS:
                 raise OutageError(error) from error
             raise
+        self._checkpoint_if_due()
 
     async def data_version(self) -> int:
         """A number that changes when any other connection commits."""
         return await self._on_thread(lambda: self._db.execute("PRAGMA data_version").fetchone()[0])
 
     def close(self) -> None:
-        self._thread.close()
+        self._thread.shutdown()
         self._db.close()
+
+    async def _on_thread(self, job: Callable[..., Result], *arguments: object) -> Result:
+        outcome = self._thread.submit(job, *arguments)
+        try:
+            return outcome.result(_STAND_BY_SECONDS)
+        except TimeoutError:
+            return await asyncio.wrap_future(outcome)
+
+    def _checkpoint_if_due(self) -> None:
+        """SQLite's own checkpoints would hold up the commit that sets them off.
+
+        Nobody waits for this one. If it fails, the next commit sets off another.
+        """
+        with suppress(OSError):
+            if self._wal.stat().st_size > _WAL_BYTES:
+                self._thread.submit(self._db.executescript, self._checkpoint)
 
     def _transact(self, statements: list[Statement]) -> None:
         if len(statements) == 1:
@@ -86,5 +118,10 @@ def _merged(writes: Iterable[Sequence[Statement]]) -> Iterator[Statement]:
             continue
         for start in range(0, len(rows), _MAX_ROWS):
             some = rows[start : start + _MAX_ROWS]
-            values = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
-            yield sql.replace(ROWS, f"VALUES {values}"), [*chain(*some)]
+            yield _spelled_out(sql, len(some), len(some[0])), [*chain(*some)]
+
+
+@lru_cache(_CACHED_STATEMENTS)
+def _spelled_out(sql: str, rows: int, columns: int) -> str:
+    values = ",".join([f"({','.join('?' * columns)})"] * rows)
+    return sql.replace(ROWS, f"VALUES {values}")
