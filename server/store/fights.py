@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from operator import itemgetter
 
 from ...game.events import Revealed
 from ...game.history import EXCHANGES
-from ...game.rules import Exchange
-from ...game.scoring import Format, format_of
+from ...game.rules import SEATS, Exchange, Move
+from ...game.scoring import MAX_ROUNDS, Format, format_of
 from ...game.transcript import Round, Transcript
 from .database import Database
 from .players import drop_invite
@@ -31,7 +30,6 @@ from .statements import ROWS
 
 RECENT_ROUNDS = 300
 
-_EXCHANGES = {mine[0] + theirs[0]: each for (mine, theirs), each in EXCHANGES.items()}
 _ADD_FIGHT = f"""
     INSERT INTO fights (
         id, player0, player1, bot, first_to, rounds, listed, remembered, challenge, contest, clock,
@@ -40,12 +38,18 @@ _ADD_FIGHT = f"""
 _ROUNDS = """
     SELECT id, round, move0, move1, salt0, salt1 FROM fights CROSS JOIN rounds ON fight = number
     WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id, round"""
-# One row of JSON, since the reading thread waits for the GIL at every row. Each entry has the
-# player's own move first. The bound on fights keeps the search short among pruned ones.
+# A recalled round is one number, which sorts by fight and round, and ends in its pair of moves.
+_PLAYERS_SIDE = [EXCHANGES[mine, theirs] for mine in Move for theirs in Move]
+_BOTS_SIDE = [EXCHANGES[theirs, mine] for mine, theirs in _PLAYERS_SIDE]
+_PAIRS = len(_PLAYERS_SIDE)
+_NUMBERS_A_FIGHT = (MAX_ROUNDS + 1) * _PAIRS
+_MOVE0, _MOVE1 = (f"CASE move{seat} WHEN 'r' THEN 0 WHEN 'p' THEN 1 ELSE 2 END" for seat in SEATS)
+# One row of JSON, since the reading thread waits for the GIL at every row. The bound on fights
+# keeps the search short among pruned ones.
 _RECENT_ROUNDS = f"""
-    SELECT json_group_array(json_array(fight, round, moves)) FROM (
-    SELECT results.fight, round, CASE seat WHEN 0 THEN move0 || move1 ELSE move1 || move0 END
-        AS moves
+    SELECT json_group_array(recalled) FROM (
+    SELECT results.fight * {_NUMBERS_A_FIGHT} + round * {_PAIRS} + CASE seat
+        WHEN 0 THEN 3 * {_MOVE0} + {_MOVE1} ELSE 3 * {_MOVE1} + {_MOVE0} END AS recalled
     FROM results CROSS JOIN rounds ON rounds.fight = results.fight
     WHERE player = ?1 {{only}} AND move0 IS NOT NULL AND move1 IS NOT NULL
     AND results.fight >= coalesce(
@@ -178,13 +182,14 @@ class FightStore:
 
     async def recent_rounds(self, player: str) -> list[list[Exchange]]:
         """The player's latest rounds from their own side, by fight, oldest first."""
-        fights = groupby(await self._recent(self._db.bulk.read, player, only=""), key=itemgetter(0))
-        return [[_EXCHANGES[moves] for _, _, moves in fight] for _, fight in fights]
+        rounds = await self._recent(self._db.bulk.read, player, only="")
+        fights = groupby(rounds, key=lambda each: each // _NUMBERS_A_FIGHT)
+        return [[_PLAYERS_SIDE[each % _PAIRS] for each in fight] for _, fight in fights]
 
     async def past_for_bots(self, player: str, most: int = RECENT_ROUNDS) -> list[Exchange]:
         """What the bots remember of a player, from the bots' side, oldest first."""
         rounds = await self._recent(self._db.bulk.read_patiently, player, "AND remembered", most)
-        return [_EXCHANGES[moves[::-1]] for _, _, moves in rounds]
+        return [_BOTS_SIDE[each % _PAIRS] for each in rounds]
 
     async def _recent(
         self,
@@ -192,7 +197,7 @@ class FightStore:
         player: str,
         only: str,
         most: int = RECENT_ROUNDS,
-    ) -> list[tuple[int, int, str]]:
+    ) -> list[int]:
         ((rounds,),) = await read(_RECENT_ROUNDS.format(only=only), player, most)
         return gathered(rounds)
 
