@@ -90,9 +90,11 @@ class PartyFeed:
     async def _show(self) -> None:
         state, urgent = self._state(), self._urgent
         # Scores change unannounced, so a live contest is looked at again and again.
-        is_news = self._changed or _without_clocks(state) != self._last_state
+        before, self._last_state = self._last_state, _without_clocks(state)
+        is_news = self._changed or self._last_state != before
         self._changed = self._urgent = False
-        self._last_state = _without_clocks(state)
+        if not (is_news or self._members_behind) and state is self._last_state:
+            return
         data = encode(state)
         await self._grounds.store.settled()
         if is_news and data != self._shown:
@@ -124,7 +126,7 @@ class PartyFeed:
 
 def _without_clocks(state: PartyState) -> PartyState:
     """Clients count down by themselves, so a clock's running is no news, though its start is."""
-    if (contest := state.contest) is None:
+    if (contest := state.contest) is None or not (contest.starts_in or contest.seconds_left):
         return state
     starts_in, seconds_left = contest.starts_in and 1, contest.seconds_left and 1
     return replace(state, contest=replace(contest, starts_in=starts_in, seconds_left=seconds_left))
