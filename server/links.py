@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from ipaddress import ip_address
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+# Every hello asks about the address that it came by, and a lobby has few.
+_ADDRESSES_KEPT = 16
 
 
 def origin_of(url: str) -> str:
@@ -22,6 +25,7 @@ def origin_of(url: str) -> str:
     return f"{parts.scheme}://{_authority(parts.hostname, port)}"
 
 
+@lru_cache(_ADDRESSES_KEPT)
 def page_url(url: str) -> str:
     """The page's own address, ending in a slash. Raises ValueError."""
     return origin_of(url) + urlsplit(url).path.removesuffix("index.html").rstrip("/") + "/"
@@ -75,6 +79,7 @@ class Links:
         return Link(url, _is_local_url(url))
 
 
+@lru_cache(_ADDRESSES_KEPT)
 def _is_local_url(url: str) -> bool:
     return is_local(urlsplit(url).hostname or "")
 

@@ -73,7 +73,7 @@ def _first(headers: Headers, name: str) -> str | None:
     return (header(headers, name) or "").split(",")[0].strip() or None
 
 
-@lru_cache(maxsize=256)  # each connection asks three times
+@lru_cache(maxsize=1024)  # each connection asks three times, and a restart brings many at once
 def _parse_address(text: str) -> IPv4Address | IPv6Address:
     text = text.strip()
     # Some proxies add the port.

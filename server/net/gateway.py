@@ -3,8 +3,8 @@
 import asyncio
 import logging
 from functools import partial
-from http import HTTPStatus
 
+from websockets.exceptions import InvalidHandshake
 from websockets.frames import CloseCode
 from websockets.http11 import Request
 from websockets.server import ServerProtocol
@@ -32,6 +32,10 @@ log = logging.getLogger(__name__)
 # A socket that is one too many has this long to show that it is coming back to a fight.
 PROBATION_SECONDS = 3
 _GOODBYE_SECONDS = 0.1
+_SWITCHING = (
+    b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Accept: %b\r\n\r\n"
+)
 
 
 class Gateway:
@@ -56,7 +60,7 @@ class Gateway:
         self._on_probation: dict[WebSocket, Timer] = {}
         self._on_session_end = dispatcher.on_end
         self._slow_lane = SlowLane()
-        self._handshakes = ServerProtocol()  # `accept` only answers, so one serves all
+        self._handshakes = ServerProtocol()  # it only checks them, so one serves all
         self._rules = SocketRules(
             settings.rate_limit,
             settings.ping_interval,
@@ -110,11 +114,13 @@ class Gateway:
     def _upgrade(self, connection: HttpConnection, request: HttpRequest, address: str) -> None:
         if not origin_allowed(request.headers, self._settings):
             raise RefusalError("bad_origin")
-        response = self._handshakes.accept(Request(request.path, request.headers, request.method))
-        if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
-            raise RefusalError("upgrade_required")
+        try:
+            handshake = Request(request.path, request.headers, request.method)
+            key, _, _ = self._handshakes.process_request(handshake)
+        except InvalidHandshake:
+            raise RefusalError("upgrade_required") from None
         early_data, transport = connection.hand_over(), connection.transport
-        transport.write(response.serialize())
+        transport.write(_SWITCHING % key.encode())
         socket = WebSocket(transport, address, self._rules)
         session = Session(socket, address, reached_at(request.headers), self._on_session_end)
         socket.inbox = Inbox(session, self._dispatcher, self._tasks)
