@@ -131,6 +131,10 @@ class Contest(ABC):
             takes_latecomers=self.takes_latecomers,
         )
 
+    def pulse(self) -> object:
+        """Differs whenever `shown` would, names aside."""
+        return self.shown()
+
     @property
     @abstractmethod
     def _stage(self) -> int:

@@ -21,15 +21,24 @@ _LEAST_AUDIENCE = 20
 
 
 class PartyFeed:
-    """`state` says how the party stands, and `members` is the party's own collection of them."""
+    """`state` says how the party stands, and `members` is the party's own collection of them.
+
+    `pulse` is cheap, and differs whenever the state has changed with no `touch`.
+    """
 
     def __init__(
-        self, grounds: Grounds, members: Collection[str], state: Callable[[], PartyState]
+        self,
+        grounds: Grounds,
+        members: Collection[str],
+        state: Callable[[], PartyState],
+        pulse: Callable[[], object],
     ) -> None:
         self.screens: dict[Connection, None] = {}
         self._grounds = grounds
         self._members = members
         self._state = state
+        self._pulse = pulse
+        self._last_pulse: object = None
         self._changed = self._urgent = self._running = self._members_behind = False
         self._shown = b""
         self._last_state: PartyState | None = None
@@ -82,19 +91,19 @@ class PartyFeed:
     async def _run(self) -> None:
         try:
             while self._members and (self._changed or self._members_behind or self._is_live):
-                await self._show()
+                # Scores change unannounced, so a live contest is looked at again and again.
+                before, self._last_pulse = self._last_pulse, self._pulse()
+                if self._changed or self._members_behind or self._last_pulse != before:
+                    await self._show()
                 await asyncio.sleep(_GAP_SECONDS)
         finally:
             self._running = False
 
     async def _show(self) -> None:
         state, urgent = self._state(), self._urgent
-        # Scores change unannounced, so a live contest is looked at again and again.
         before, self._last_state = self._last_state, _without_clocks(state)
         is_news = self._changed or self._last_state != before
         self._changed = self._urgent = False
-        if not (is_news or self._members_behind) and state is self._last_state:
-            return
         data = encode(state)
         await self._grounds.store.settled()
         if is_news and data != self._shown:

@@ -45,7 +45,7 @@ class Party:
         self.used_at = row.used_at
         self.members = dict.fromkeys(row.members)
         self.removed = {*row.removed}
-        self.feed = PartyFeed(grounds, self.members, self.state)
+        self.feed = PartyFeed(grounds, self.members, self.state, self._pulse)
         self.contest: Contest | None = None  # running, or else the last
         self._grounds = grounds
         self._past = deque(row.past, PAST_KEPT)
@@ -186,6 +186,9 @@ class Party:
         for player in reversed(self.members):
             info = self._grounds.names[player]
             yield PartyMember(player, info.name, info.bot, player in self._grounds.online)
+
+    def _pulse(self) -> object:
+        return self.contest and self.contest.pulse()
 
     def _online_members(self) -> Iterator[str]:
         return (player for player in self.members if player in self._grounds.online)

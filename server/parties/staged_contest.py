@@ -85,6 +85,12 @@ class StagedContest(Contest):
         shown.stages, shown.bouts = stage_count(self.record), [*self._shown_bouts()]
         return shown
 
+    def pulse(self) -> object:
+        record, score_in = self.record, self._grounds.fights.score_in
+        progress = (self._stage, self._starts_in, self._open, record.called_off, record.finished)
+        bouts = [bout.done or score_in(bout.fight or "") for bout in self._bouts]
+        return progress, bouts, len(record.entrants), {*record.withdrawn}
+
     @property
     def _is_knockout(self) -> bool:
         return self.record.rules.kind == "knockout"
