@@ -2,7 +2,9 @@
 
 import json
 import logging
+import time
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Literal
 
 from .spout import Spout
@@ -14,11 +16,15 @@ def _facts(record: logging.LogRecord) -> dict[str, object]:
     return {key: value for key, value in vars(record).items() if key not in _STANDARD_FIELDS}
 
 
+@lru_cache(maxsize=1)
+def _local_time(second: int) -> str:
+    return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(second))
+
+
 class TextFormatter(logging.Formatter):
     def formatMessage(self, record: logging.LogRecord) -> str:  # noqa: N802
-        facts = "".join(f" {key}={value!r}" for key, value in _facts(record).items())
-        time = self.formatTime(record, "%Y-%m-%d %H:%M:%S")
-        return f"{time} {record.levelname} {record.message}{facts}"
+        facts = "".join([f" {key}={value!r}" for key, value in _facts(record).items()])
+        return f"{_local_time(int(record.created))} {record.levelname} {record.message}{facts}"
 
 
 class JsonFormatter(logging.Formatter):
@@ -43,16 +49,15 @@ class SpoutHandler(logging.Handler):
         self._dropped = 0
 
     def emit(self, record: logging.LogRecord) -> None:
-        lines = [record]
+        text = f"{self.format(record)}\n"
         if self._dropped:
             facts = {
                 "levelname": "WARNING",
                 "msg": "log lines were dropped",
                 "count": self._dropped,
             }
-            lines.insert(0, logging.makeLogRecord(facts))
-        taken = self._spout.offer("".join(f"{self.format(line)}\n" for line in lines))
-        self._dropped = 0 if taken else self._dropped + 1
+            text = f"{self.format(logging.makeLogRecord(facts))}\n{text}"
+        self._dropped = 0 if self._spout.offer(text) else self._dropped + 1
 
 
 def configure_logs(log_format: Literal["text", "json"], spout: Spout) -> None:
@@ -60,4 +65,7 @@ def configure_logs(log_format: Literal["text", "json"], spout: Spout) -> None:
     handler.setFormatter(JsonFormatter() if log_format == "json" else TextFormatter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("throwdown").setLevel(logging.INFO)
+    # No line shows its thread, process or caller. The logging HOWTO names these switches.
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None  # pyright: ignore[reportPrivateUsage]
     logging.captureWarnings(True)
