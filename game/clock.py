@@ -25,7 +25,7 @@ class RoundClock:
     def __init__(
         self, seconds: float | None, on_time_up: Callable[[], None], timers: Timers | None = None
     ) -> None:
-        self.seconds = seconds
+        self.seconds = None if seconds is None else float(seconds)
         self.time_is_up = False
         self._timers = timers or asyncio.get_running_loop()
         self._on_time_up = on_time_up
@@ -34,7 +34,7 @@ class RoundClock:
 
     @property
     def seconds_left(self) -> float | None:
-        return self.seconds and round(max(0, self._deadline - self._timers.time()), 3)
+        return self.seconds and round(max(0.0, self._deadline - self._timers.time()), 3)
 
     def restart(self) -> None:
         self.time_is_up = False

@@ -66,7 +66,7 @@ class Timer:
 
     @property
     def seconds_left(self) -> float:
-        return max(0, self._due - self._clock.time())
+        return max(0.0, self._due - self._clock.time())
 
     def cancel(self) -> None:
         self._handle.cancel()

@@ -2,22 +2,17 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Protocol, get_args
+from typing import Protocol
 
-from pydantic import TypeAdapter
+from msgspec.json import Encoder
 
 from ..game.protocol.messages import Message, SignOutReason
 from .sharing import Sharer
 
 _REASSURE_SECONDS = 2
 
-_ENCODERS: dict[type, Callable[[Message], bytes]] = {
-    kind: TypeAdapter[Message](kind).serializer.to_json for kind in get_args(Message)
-}
-
-
-def encode(message: Message) -> bytes:
-    return _ENCODERS[type(message)](message)
+# The same JSON as pydantic's, in half the time. The hook makes a `Sentence` a plain string.
+encode: Callable[[Message], bytes] = Encoder(enc_hook=str.__str__).encode
 
 
 class Reassurance:

@@ -64,7 +64,7 @@ class Challenge:
     def show_to(self, connection: Connection, player: str) -> None:
         """What this player should know of it, when it opens and when they connect."""
         if player == self.by.id and self.shown:
-            left = round(self.watcher_timer.seconds_left, 3) if self.watcher_timer else 0
+            left = round(self.watcher_timer.seconds_left, 3) if self.watcher_timer else 0.0
             link = connection.sharer.link(Kind.INVITE, self.id) if self.kind == "invite" else None
             opened = ChallengeOpened(self.id, left, self.kind, self.format, self.to, link)
             opened.casual = self.casual

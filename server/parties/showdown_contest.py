@@ -87,7 +87,7 @@ class ShowdownContest(Contest):
         return self.record.called_off or showdown.is_over(self.record)
 
     def _open_round(self) -> ShowdownRound:
-        return ShowdownRound(self.id, self._stage, self._clock.seconds_left or 0)
+        return ShowdownRound(self.id, self._stage, self._clock.seconds_left or 0.0)
 
     def _announce_round(self) -> None:
         self.tell_status(players := [*filter(self.holds, self._seats)])
