@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
 
 from ...game.events import Revealed
 from ...game.history import EXCHANGES
@@ -141,7 +142,7 @@ class FightStore:
         rows = await self._db.read("SELECT * FROM fights WHERE reason IS NULL ORDER BY number")
         filed = await self._db.bulk.read(_ROUNDS, id_list(row["id"] for row in rows))
         rounds = defaultdict[str, list[Round]](list)
-        for each in (*filed, *await self._db.unfiled_rounds()):
+        for each in sorted((*filed, *await self._db.unfiled_rounds()), key=itemgetter(1)):
             if each[1] > len(rounds[each[0]]):  # a commit that was tried again may be there twice
                 rounds[each[0]].append(_round(each))
         return [(_pairing(row), rounds[row["id"]]) for row in rows]

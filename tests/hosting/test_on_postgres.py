@@ -3,6 +3,7 @@
 import signal
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hosting.crowd import Crowd
@@ -17,6 +18,7 @@ from support.virtual import VirtualLobby, run_on_virtual_time
 from throwdown.server.addresses import parse_database
 from throwdown.server.errors import StartupError
 from throwdown.server.store.copying import copy_lobby
+from throwdown.server.store.sqlite import database
 from throwdown.server.store.sqlite.admin import lobby_tables
 from throwdown.server.store.sqlite.file import migrate
 
@@ -181,7 +183,8 @@ async def fill_every_table(lobby):
     await cat.send("report_name", player=ann.id)
     await invite(dan, rounds=7)
     live = await start_fight(ann, bob, first_to=2)
-    await play_round(ann, bob, live, 1, "rock", "paper")
+    with patch.object(database, "ROUNDS_FILED_AT_ONCE", 0):
+        await play_round(ann, bob, live, 1, "rock", "paper")
     await lobby.crash()
     assert lobby.sql("SELECT round FROM new_rounds") == [(1,)]
     paths = ["leaderboard", "bots", "tells", "hands", "ladder", f"parties/{party}"]

@@ -6,6 +6,7 @@ import pytest
 from support.players import play_round, start_fight
 from support.postgres import one_server_only, sqlite_only
 from support.virtual import settle
+from throwdown.server.store.sqlite import database
 
 pytestmark = pytest.mark.protocol
 
@@ -130,7 +131,8 @@ async def test_after_a_crash_the_open_round_is_thrown_again_on_a_full_clock(lobb
 
 
 @sqlite_only
-async def test_a_restart_finds_rounds_both_filed_and_not_yet_filed(lobby):
+async def test_a_restart_finds_rounds_both_filed_and_not_yet_filed(lobby, monkeypatch):
+    monkeypatch.setattr(database, "ROUNDS_FILED_AT_ONCE", 0)
     ann, bob = await lobby.pair()
     fight = await start_fight(ann, bob, rounds=3)
     await play_round(ann, bob, fight, 1, "rock", "scissors")
@@ -147,6 +149,30 @@ async def test_a_restart_finds_rounds_both_filed_and_not_yet_filed(lobby):
     await ann.expect("fight_ended", score=[1, 1])
     assert lobby.sql("SELECT round, move0 FROM rounds") == [(1, "r"), (2, "p"), (3, "s")]
     assert lobby.sql("SELECT * FROM new_rounds") == []
+
+
+@sqlite_only
+async def test_a_restart_finds_an_early_round_that_an_older_release_left_unfiled(lobby):
+    ann, bob = await lobby.pair()
+    fight = await start_fight(ann, bob, rounds=3)
+    await play_round(ann, bob, fight, 1, "rock", "scissors")
+    await play_round(ann, bob, fight, 2, "paper", "paper")
+    await lobby.crash()
+    columns = "round, move0, move1, salt0, salt1"
+    lobby.sql(f"INSERT INTO new_rounds SELECT ?, {columns} FROM rounds WHERE round = 1", fight)
+    lobby.sql("DELETE FROM rounds WHERE round = 1")
+    await lobby.start()
+    joined = await (await lobby.join(token=ann.token)).expect("fight_joined", score=[1, 0])
+    assert [each["moves"][0] for each in joined["history"]] == ["rock", "paper"]
+
+
+async def test_a_result_comes_with_all_the_rounds_of_a_long_fight(lobby):
+    ann, bob = await lobby.pair()
+    fight = await start_fight(ann, bob, rounds=(length := database.ROUNDS_FILED_AT_ONCE + 2))
+    for number in range(1, length + 1):
+        await play_round(ann, bob, fight, number, "rock", "rock")
+    await ann.expect("fight_ended")
+    assert lobby.sql("SELECT count(*) FROM rounds") == [(length,)]
 
 
 @one_server_only
@@ -218,8 +244,9 @@ async def test_one_fights_failure_ends_that_fight_alone(lobby, caplog):
     if lobby.on_postgres:  # as if another node had stored this round
         lobby.sql("INSERT INTO rounds SELECT number, 1 FROM fights WHERE id = ?", doomed)
     else:
-        lobby.sql(f"""CREATE TRIGGER fault BEFORE INSERT ON new_rounds
-            WHEN new.fight_id = '{doomed}' BEGIN SELECT raise(ABORT, 'a fault'); END""")
+        lobby.sql(f"""CREATE TRIGGER fault BEFORE INSERT ON rounds
+            WHEN new.fight = (SELECT number FROM fights WHERE id = '{doomed}')
+            BEGIN SELECT raise(ABORT, 'a fault'); END""")
     for player, fight in ((ann, doomed), (bob, doomed), (cat, fine), (dan, fine)):
         await player.send("throw", fight=fight, round=1, move="rock")
     await ann.expect("fight_ended", reason="abandoned")

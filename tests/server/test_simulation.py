@@ -11,6 +11,7 @@ import pytest
 from support.cluster import VirtualCluster, cluster_only, without
 from support.commands import sized
 from support.virtual import VirtualLobby, run_on_virtual_time
+from throwdown.server.store.sqlite import database
 
 PLAYERS = 12
 SECONDS = 120
@@ -21,6 +22,12 @@ STORED_ROUND = """
     UNION SELECT 1 FROM new_rounds WHERE fight_id = ?1 AND round = ?2"""
 PARTY_ACTS = ["leave_party", "close_party", "call_off", "withdraw", "withdraw", "enter_contest"]
 MOVES = ["rock", "paper", "scissors"]
+TIMES = ("seconds_left", "starts_in")
+
+
+@pytest.fixture(autouse=True)
+def rounds_reach_the_journal_early(monkeypatch):
+    monkeypatch.setattr(database, "ROUNDS_FILED_AT_ONCE", 2)
 
 
 class Crowd:
@@ -91,6 +98,8 @@ class Crowd:
         def follow(message):
             self.note(message)
             self.check_order(played, message)
+            # A program may count on a time's having a decimal point.
+            self.check(int not in {type(message.get(each)) for each in TIMES}, message)
             if message["type"] == "fight_joined" and message["seat"] is not None:
                 view["fight"] = message["fight"]
                 unfinished.add(message["fight"])

@@ -12,7 +12,7 @@ from throwdown.game.events import Revealed
 from throwdown.server.errors import StartupError
 from throwdown.server.store.hands import HandRow
 from throwdown.server.store.sqlite.admin import open_existing
-from throwdown.server.store.sqlite.database import open_sqlite
+from throwdown.server.store.sqlite.database import ROUNDS_FILED_AT_ONCE, open_sqlite
 from throwdown.server.store.statements import ROWS, ClashError
 
 ADD = f"INSERT INTO bot_records {ROWS}"
@@ -91,7 +91,7 @@ async def test_filing_is_put_off_only_while_rounds_pour_in_and_few_fights_end(
     async with open_sqlite(tmp_path / "a.db", time.time, print) as db:
         for left in journal:
             for number in range(rounds_a_second):
-                db.add_round(("F", number, "r", "r", b"", b""))
+                db.add_round(("F", ROUNDS_FILED_AT_ONCE + 1 + number, "r", "r", b"", b""))
             for _ in range(results_a_second):
                 db.write(*db.file_rounds_of("another"))
             await db.file_rounds()

@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 import aiosqlite
 
@@ -16,8 +17,15 @@ from .dozing import doze
 from .file import check_sqlite, claim, explained, migrate
 from .writing import BUSY_SECONDS, WritingConnection
 
-_ADD_ROUND = f"INSERT INTO new_rounds {ROWS}"
-# The file's lock leaves a fight one owner, so a round that is here twice was committed twice.
+# The journal saves a page for each round, and costs a search at its fight's end. That pays only in
+# a long fight, so this many rounds go straight to their place.
+ROUNDS_FILED_AT_ONCE = 20
+_JOURNAL_ROUND = f"INSERT INTO new_rounds {ROWS}"
+# The file's lock leaves a fight one owner, so a round that comes twice was committed twice.
+_FILE_ROUND = f"""
+    WITH new (fight_id, round, move0, move1, salt0, salt1) AS ({ROWS})
+    INSERT OR IGNORE INTO rounds SELECT number, round, move0, move1, salt0, salt1
+    FROM new CROSS JOIN fights ON id = fight_id"""
 _FILE_ROUNDS = """
     INSERT OR IGNORE INTO rounds SELECT number, round, move0, move1, salt0, salt1
     FROM new_rounds CROSS JOIN fights ON id = fight_id {which} ORDER BY number, round"""
@@ -50,8 +58,10 @@ class SqliteDatabase(Database):
         return changed
 
     def add_round(self, row: Sequence[object]) -> Future[None]:
+        if cast(int, row[1]) <= ROUNDS_FILED_AT_ONCE:
+            return self.write((_FILE_ROUND, row))
         self._just_added += 1
-        return self.write((_ADD_ROUND, row))
+        return self.write((_JOURNAL_ROUND, row))
 
     def file_rounds(self) -> Future[None]:
         """With nothing to file it is an empty transaction, which leaves the disk alone."""
@@ -64,6 +74,8 @@ class SqliteDatabase(Database):
         return self.write((_FILE_ROUNDS.format(which=""), ()), ("DELETE FROM new_rounds", ()))
 
     def file_rounds_of(self, fight: str) -> list[Statement]:
+        if not (self._unfiled or self._just_added):
+            return []
         self._searches += 1
         which = f"WHERE fight_id IN ({ROWS})"
         statements = (_FILE_ROUNDS.format(which=which), f"DELETE FROM new_rounds {which}")
