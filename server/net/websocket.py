@@ -5,6 +5,7 @@ and a throw reaches its fight without waking one.
 """
 
 import asyncio
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
@@ -68,13 +69,16 @@ class WebSocket(asyncio.Protocol):
         self._paid_until = 0.0
         self._pause: asyncio.Handle | None = None
         self._reading = True
-        self._silent_for = 0
+        self._heard = False  # since the last check
+        self._unanswered = 0  # pings
+        self._sent_at = -math.inf
         self._hello_due = rules.clock.time() + HELLO_SECONDS
         self._timer = self._next_check()
 
     def send(self, message: bytes) -> None:
         if not self.unsent:
             self._rules.outbox.add(self)
+            self._sent_at = self._loop.time()
         self.unsent.append(message)
 
     def write_frame(self, frame: bytes) -> None:
@@ -94,7 +98,7 @@ class WebSocket(asyncio.Protocol):
         return self._rules.admit(self, fighting)
 
     def data_received(self, data: bytes) -> None:
-        self._silent_for = 0
+        self._heard = True
         is_clear = not (self._protocol or self._unread or self._held_up())
         if is_clear and (message := lone_short_text(data)):
             self._is_text = True
@@ -111,7 +115,7 @@ class WebSocket(asyncio.Protocol):
 
     def resume_writing(self) -> None:
         self.backed_up = False
-        self._silent_for = 0
+        self._heard = True
         if self._open:
             self.inbox.go_on()
         self.resume()
@@ -226,16 +230,24 @@ class WebSocket(asyncio.Protocol):
         return clock.call_later(wait, self._check_alive)
 
     def _check_alive(self) -> None:
-        self._timer = self._next_check()
+        rules, session = self._rules, self.inbox.session
         we_are_not_reading = (self.inbox.full or self._pause) and not self.backed_up
-        self._silent_for = 0 if we_are_not_reading else self._silent_for + 1
-        session = self.inbox.session
+        heard, self._heard = self._heard, False
+        if heard or we_are_not_reading:
+            self._unanswered = 0
+        # While messages go both ways, they do all that a ping would.
+        until_lull = self._sent_at + rules.ping_interval - self._loop.time()
+        if heard and session.player and until_lull > rules.ping_interval / 2:
+            self._timer = rules.clock.call_later(until_lull, self._check_alive)
+            return
+        self._timer = self._next_check()
         anonymous = not (session.player or session.is_screen or self.inbox.waiting)
-        if self._silent_for > _SILENT_PINGS:
+        if self._unanswered >= _SILENT_PINGS:
             self.transport.abort()
-        elif anonymous and self._rules.clock.time() > self._hello_due - 0.01:
+        elif anonymous and rules.clock.time() > self._hello_due - 0.01:
             self.close(f"no hello within {HELLO_SECONDS} s")
         else:
+            self._unanswered += not we_are_not_reading
             self.write_frame(_PING)
 
 

@@ -1,6 +1,8 @@
 import asyncio
+from itertools import pairwise
 
 import pytest
+from websockets.frames import Opcode
 
 from support.players import invite, play_round, start_fight
 from support.virtual import ELSEWHERE, HERE, settle
@@ -220,3 +222,40 @@ async def test_long_transcripts_are_limited_by_the_rounds_in_them(lobby):
     assert await ann.refused("watch", fight=fight) == "rate_limited"
     assert (await lobby.get(f"/api/fights/{fight}", address=ELSEWHERE)).status == 200
     assert ELSEWHERE in lobby.server.limits.history._whole_at
+
+
+def note_writes(tab):
+    """When each write came, and whether it was a ping."""
+    writes, deliver, now = [], tab.wire.deliver, asyncio.get_running_loop().time
+
+    def note(data):
+        writes.append((now(), data[0] & 0x0F == Opcode.PING))
+        deliver(data)
+
+    tab.wire.deliver = note
+    return writes
+
+
+async def test_a_socket_is_pinged_only_in_a_lull_and_never_quiet_for_longer(lobby):
+    writes = note_writes(ann := await lobby.join())
+    for pause in [4] * 20 + [7, 19, 21, 13, 45, 11, 70]:
+        await ann.send("ping")
+        await asyncio.sleep(pause)
+    assert [is_ping for _, is_ping in writes[:21]] == [False] * 21
+    assert max(after - before for (before, _), (after, _) in pairwise(writes)) < 20.1
+    assert not ann.wire.closed
+
+
+@pytest.mark.parametrize("talks_for", [0, 15, 35])
+async def test_a_socket_that_falls_silent_is_dropped_after_two_pings(lobby, talks_for):
+    ann = await lobby.join()
+    await asyncio.sleep(talks_for)
+    await ann.send("ping")
+    await ann.expect("pong")
+    ann.wire.deliver = lambda _: None
+    writes = note_writes(ann)
+    await asyncio.sleep(40)
+    assert not ann.wire.closed
+    await asyncio.sleep(21)
+    assert ann.wire.closed
+    assert [is_ping for _, is_ping in writes] == [True, True]
