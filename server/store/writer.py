@@ -11,6 +11,8 @@ log = logging.getLogger(__name__)
 # Under load a commit waits for company: this long for each live fight, up to the maximum.
 _WAIT_PER_FIGHT = 0.000028
 _MAX_WAIT = 0.015
+# A larger crowd than this fills a group sooner, and waits that much less.
+_FIGHTS_TO_FILL = 1500
 _FIGHTS_TO_BATCH = 20
 
 RETRY_AFTER = 0.2
@@ -81,7 +83,7 @@ class Writer:
             if group:
                 self._on_commit(took)
             if self.live_fights >= _FIGHTS_TO_BATCH:
-                await self.rest(min(self.live_fights * _WAIT_PER_FIGHT, _MAX_WAIT) - took)
+                await self.rest(_spacing(self.live_fights) - took)
             if self._closing:
                 self._has_work.set()
 
@@ -121,3 +123,7 @@ class Writer:
         if self.fault is not None:
             log.info("storing works again")
             self.fault = None
+
+
+def _spacing(fights: int) -> float:
+    return min(fights * _WAIT_PER_FIGHT, _MAX_WAIT, _MAX_WAIT * _FIGHTS_TO_FILL / fights)
