@@ -222,7 +222,7 @@ class LiveFight:
     async def _store_result(self, ended: FightEnded) -> FightEnded:
         players = [seat.player for seat in self._seats if isinstance(seat, PlayerSeat)]
         called_off = self._called_off and ended.reason == "resigned"
-        ended = replace(ended, stopped=called_off or is_stopped(self.pairing, players, ended))
+        ended.stopped = called_off or is_stopped(self.pairing, players, ended)
         store, rounds = self._venue.store, self.game.rounds.moves
         return await store_result(store, self.pairing, players, rounds, ended)
 

@@ -1,7 +1,6 @@
 """What a result counts for: whose record it goes in, and whether it is rated."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ...bots.ladder import LADDER
 from ...bots.registry import ROSTER
@@ -46,7 +45,7 @@ async def store_result(
             after_fight(known.get(player), skill, pairing.opponent_of(player), day)
             for player, skill in zip(pairing.players, skills, strict=True)
         ]
-        ended = replace(ended, ratings=(_change(left, skills[0]), _change(right, skills[1])))
+        ended.ratings = _change(left, skills[0]), _change(right, skills[1])
     sides = [
         PlayerResult(
             player.id,

@@ -5,6 +5,8 @@ Every other frame goes through websockets, and the tests hold these to what it d
 
 from struct import pack
 
+from websockets.frames import apply_mask  # pyright: ignore[reportPrivateImportUsage]
+
 _WHOLE_TEXT = 0x81
 _MASKED = 0x80
 _EMPTY_PONG = bytes([0x8A, _MASKED])
@@ -26,8 +28,7 @@ def lone_short_text(data: bytes) -> bytes | None:
     size = len(data) - _CLIENT_HEADER
     if not (0 < size <= _MAX_SHORT and data[0] == _WHOLE_TEXT and data[1] == _MASKED | size):
         return None
-    mask = (data[2:_CLIENT_HEADER] * 32)[:size]
-    return (int.from_bytes(data[_CLIENT_HEADER:]) ^ int.from_bytes(mask)).to_bytes(size)
+    return apply_mask(data[_CLIENT_HEADER:], data[2:_CLIENT_HEADER])
 
 
 def is_lone_pong(data: bytes) -> bool:
