@@ -71,7 +71,7 @@ class WebSocket(asyncio.Protocol):
         self._reading = True
         self._heard = False  # since the last check
         self._unanswered = 0  # pings
-        self._sent_at = -math.inf
+        self._sent_at = self._heard_at = -math.inf
         self._hello_due = rules.clock.time() + HELLO_SECONDS
         self._timer = self._next_check()
 
@@ -98,7 +98,7 @@ class WebSocket(asyncio.Protocol):
         return self._rules.admit(self, fighting)
 
     def data_received(self, data: bytes) -> None:
-        self._heard = True
+        self._heard, self._heard_at = True, self._loop.time()
         is_clear = not (self._protocol or self._unread or self._held_up())
         if is_clear and (message := lone_short_text(data)):
             self._is_text = True
@@ -236,8 +236,8 @@ class WebSocket(asyncio.Protocol):
         if heard or we_are_not_reading:
             self._unanswered = 0
         # While messages go both ways, they do all that a ping would.
-        until_lull = self._sent_at + rules.ping_interval - self._loop.time()
-        if heard and session.player and until_lull > rules.ping_interval / 2:
+        until_lull = min(self._sent_at, self._heard_at) + rules.ping_interval - self._loop.time()
+        if session.player and until_lull > rules.ping_interval / 2:
             self._timer = rules.clock.call_later(until_lull, self._check_alive)
             return
         self._timer = self._next_check()

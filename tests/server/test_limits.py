@@ -5,6 +5,7 @@ import pytest
 from websockets.frames import Opcode
 
 from support.players import invite, play_round, start_fight
+from support.postgres import one_server_only
 from support.virtual import ELSEWHERE, HERE, settle
 from throwdown.server.net import porch
 
@@ -244,6 +245,17 @@ async def test_a_socket_is_pinged_only_in_a_lull_and_never_quiet_for_longer(lobb
     assert [is_ping for _, is_ping in writes[:21]] == [False] * 21
     assert max(after - before for (before, _), (after, _) in pairwise(writes)) < 20.1
     assert not ann.wire.closed
+
+
+@one_server_only
+async def test_what_is_sent_to_a_dead_socket_does_not_keep_it_open(lobby):
+    ann = await lobby.join()
+    ann.wire.deliver = lambda _: None
+    [connection] = lobby.server.lobby.online.connections(ann.id)
+    for _ in range(61):
+        connection.send(b"{}")
+        await asyncio.sleep(1)
+    assert ann.wire.closed
 
 
 @pytest.mark.parametrize("talks_for", [0, 15, 35])
