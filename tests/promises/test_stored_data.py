@@ -10,6 +10,7 @@ import pytest
 from support import postgres
 from support.commands import admin, query, until, win_a_fight
 from support.players import invite, play_round, start_fight
+from throwdown.server.store.sqlite.database import ROUNDS_FILED_AT_ONCE
 
 # Several of these look alike, and one day may count as the same name.
 NAMES = ["Ann", "\u0410nn", "Ian", "lan", "Zoë", "Zoe", "O\u2019Hara", "Straße", "李雷", "Bob 🦊"]
@@ -42,6 +43,8 @@ async def crash_in_mid_fight(server, join, ann, bob):
     await until(lambda: not query(server.db, "SELECT 1 FROM new_rounds"), "the round to be filed")
     while True:
         shown.append(await play_round(ann, bob, fight, len(shown) + 1, "rock", "rock"))
+        if len(shown) <= ROUNDS_FILED_AT_ONCE:
+            continue
         server.stop()
         if journal(server.db):
             return fight, shown

@@ -11,6 +11,7 @@ from throwdown.game import Move
 from throwdown.game.events import Revealed
 from throwdown.server.errors import StartupError
 from throwdown.server.store.hands import HandRow
+from throwdown.server.store.sqlite import database, writing
 from throwdown.server.store.sqlite.admin import open_existing
 from throwdown.server.store.sqlite.database import ROUNDS_FILED_AT_ONCE, open_sqlite
 from throwdown.server.store.statements import ROWS, ClashError
@@ -54,7 +55,9 @@ async def test_a_hands_delete_does_not_overtake_its_insert(lobby):
 
 
 @sqlite_only
-async def test_a_round_that_the_journal_has_twice_is_resumed_once(lobby):
+@pytest.mark.parametrize("filed_at_once", [0, ROUNDS_FILED_AT_ONCE])
+async def test_a_round_that_is_committed_twice_is_resumed_once(lobby, monkeypatch, filed_at_once):
+    monkeypatch.setattr(database, "ROUNDS_FILED_AT_ONCE", filed_at_once)
     fight, store = await start_fight(*await lobby.pair()), lobby.server.store.fights
     revealed = Revealed(fight, 1, (Move.ROCK, Move.ROCK), ("00", "00"), None, (0, 0))
     await asyncio.gather(store.add_round(revealed), store.add_round(revealed))
@@ -96,6 +99,18 @@ async def test_filing_is_put_off_only_while_rounds_pour_in_and_few_fights_end(
                 db.write(*db.file_rounds_of("another"))
             await db.file_rounds()
             assert len(await db.unfiled_rounds()) == left
+
+
+async def test_a_filing_that_failed_is_made_again(tmp_path):
+    async with open_sqlite(tmp_path / "a.db", time.time, print) as db:
+        await db.add_round(("F", ROUNDS_FILED_AT_ONCE + 1, "r", "r", b"", b""))
+        fault = "CREATE TRIGGER fault AFTER DELETE ON new_rounds BEGIN SELECT raise(FAIL, ''); END"
+        await db.write((fault, ()))
+        with pytest.raises(ClashError):
+            await db.file_rounds()
+        await db.write(("DROP TRIGGER fault", ()))
+        await db.file_rounds()
+        assert await db.unfiled_rounds() == []
 
 
 async def test_an_admin_never_checkpoints_beside_a_server(tmp_path):
@@ -156,6 +171,18 @@ async def test_the_wal_is_emptied_into_the_file_once_it_is_long_whoever_filled_i
         with open_existing(path) as admin:
             admin.execute(ballast.format("theirs"))
         assert await sizes_after_idle_chores() == (2, 6 * 2**20)
+
+
+async def test_a_long_read_does_not_cost_each_commit_a_checkpoint(tmp_path, monkeypatch):
+    monkeypatch.setattr(writing, "_CHECKPOINT_RETRY_SECONDS", 3600)
+    async with open_sqlite(path := tmp_path / "a.db", time.time, print) as db:
+        db._writing._db.set_trace_callback((statements := []).append)
+        with open_existing(path) as admin:
+            admin.executescript("BEGIN; SELECT * FROM players")
+            await db.write(("CREATE TABLE ballast AS SELECT zeroblob(8000000)", ()))
+            for name in "abc":
+                await db.write(record(name))
+    assert statements.count("PRAGMA wal_checkpoint") == 1
 
 
 async def test_a_commit_that_waits_for_a_lock_lets_the_loop_run(tmp_path):

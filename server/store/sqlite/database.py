@@ -29,7 +29,7 @@ _FILE_ROUND = f"""
 _FILE_ROUNDS = """
     INSERT OR IGNORE INTO rounds SELECT number, round, move0, move1, salt0, salt1
     FROM new_rounds CROSS JOIN fights ON id = fight_id {which} ORDER BY number, round"""
-# Filing writes a page for each live fight, however few its new rounds, and reveals wait for that.
+# Filing writes a page for each long fight, however few its new rounds, and reveals wait for that.
 # So while rounds pour in it is put off, until the journal is long or many results have searched it.
 _ROUNDS_POURING_IN = 200
 _LONG_JOURNAL = 5000
@@ -71,7 +71,9 @@ class SqliteDatabase(Database):
         if not self._unfiled or (is_pouring and can_wait):
             return self.write()
         self._unfiled = self._searches = 0
-        return self.write((_FILE_ROUNDS.format(which=""), ()), ("DELETE FROM new_rounds", ()))
+        filed = self.write((_FILE_ROUNDS.format(which=""), ()), ("DELETE FROM new_rounds", ()))
+        filed.add_done_callback(self._mind_failed_filing)
+        return filed
 
     def file_rounds_of(self, fight: str) -> list[Statement]:
         if not (self._unfiled or self._just_added):
@@ -83,6 +85,10 @@ class SqliteDatabase(Database):
 
     async def unfiled_rounds(self) -> Sequence[Row]:
         return await self.read("SELECT * FROM new_rounds ORDER BY rowid")
+
+    def _mind_failed_filing(self, filed: Future[None]) -> None:
+        if filed.cancelled() or filed.exception():
+            self._unfiled += 1
 
 
 async def _fetch_on_thread(

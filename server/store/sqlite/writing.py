@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -20,6 +21,8 @@ Result = TypeVar("Result")
 _STAND_BY_SECONDS = 0.005
 # A checkpoint of this much fits into a busy server's rest between two commits.
 _WAL_BYTES = 6 * 2**20
+# A long read, such as a backup's, keeps a checkpoint from finishing.
+_CHECKPOINT_RETRY_SECONDS = 1
 # A step for each row would wait for the GIL as many times.
 _MAX_ROWS = 100
 # Each count of rows is a statement of its own, and the long ones are large.
@@ -61,9 +64,8 @@ class WritingConnection:
         )
         self._db.executescript(_PRAGMAS)
         self._wal = beside(path.resolve(), "-wal")
-        # It follows a change to a page, so that `admin` can't reset the WAL as it starts, which
-        # would risk the bug that `open_existing` avoids.
-        self._checkpoint = f"PRAGMA user_version = {len(read_migrations())}; PRAGMA wal_checkpoint"
+        self._format = len(read_migrations())
+        self._no_checkpoint_until = 0.0
         self._thread = ThreadPoolExecutor(1, "writer")
 
     async def transact(self, writes: Iterable[Sequence[Statement]]) -> None:
@@ -87,19 +89,28 @@ class WritingConnection:
 
     async def _on_thread(self, job: Callable[..., Result], *arguments: object) -> Result:
         outcome = self._thread.submit(job, *arguments)
-        try:
+        with suppress(TimeoutError):
             return outcome.result(_STAND_BY_SECONDS)
-        except TimeoutError:
-            return await asyncio.wrap_future(outcome)
+        return await asyncio.wrap_future(outcome)
 
     def _checkpoint_if_due(self) -> None:
         """SQLite's own checkpoints would hold up the commit that sets them off.
 
-        Nobody waits for this one. If it fails, the next commit sets off another.
+        This one runs while that commit's reveals go out. If it fails, a later commit tries again.
         """
         with suppress(OSError):
-            if self._wal.stat().st_size > _WAL_BYTES:
-                self._thread.submit(self._db.executescript, self._checkpoint)
+            is_long = self._wal.stat().st_size > _WAL_BYTES
+            if is_long and time.monotonic() >= self._no_checkpoint_until:
+                self._thread.submit(self._checkpoint)
+
+    def _checkpoint(self) -> None:
+        self._no_checkpoint_until = time.monotonic() + _CHECKPOINT_RETRY_SECONDS
+        # A change to a page comes first, so that `admin` can't reset the WAL as the checkpoint
+        # starts, which would risk the bug that `open_existing` avoids.
+        self._db.execute(f"PRAGMA user_version = {self._format}")
+        is_busy, pages, copied = self._db.execute("PRAGMA wal_checkpoint").fetchone()
+        if not is_busy and copied == pages:
+            self._no_checkpoint_until = 0.0
 
     def _transact(self, statements: list[Statement]) -> None:
         if len(statements) == 1:
