@@ -11,7 +11,8 @@ from .sharing import Sharer
 
 _REASSURE_SECONDS = 2
 
-# The same JSON as pydantic's, in half the time. The hook makes a `Sentence` a plain string.
+# Pydantic's JSON in half the time, but for an int in a float's field, which gets no ".0".
+# The hook makes a `Sentence` a plain string.
 encode: Callable[[Message], bytes] = Encoder(enc_hook=str.__str__).encode
 
 

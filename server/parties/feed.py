@@ -23,7 +23,7 @@ _LEAST_AUDIENCE = 20
 class PartyFeed:
     """`state` says how the party stands, and `members` is the party's own collection of them.
 
-    `pulse` is cheap, and differs whenever the state has changed with no `touch`.
+    `pulse` costs less, and differs whenever the state has changed with no `touch`.
     """
 
     def __init__(

@@ -188,7 +188,9 @@ class Parties:
     def _on_rename(self, player: PlayerInfo) -> None:
         if self._grounds.names.get(player.id, player) != player:
             self._grounds.names[player.id] = player
-            self._on_change_in(player.id)
+            for party in self._by_code.values():
+                if player.id in party.people():
+                    party.feed.touch()
 
     def _on_expulsion(self, player: str) -> None:
         if self._accounts.is_leaving(player):

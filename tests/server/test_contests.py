@@ -2,13 +2,17 @@
 
 import asyncio
 import csv
+import json
+from typing import Annotated
 
 import pytest
+from pydantic import Field, TypeAdapter
 
 from support.parties import open_party, play_out
 from support.players import challenge_bot, invite, play_round, start_fight
 from support.postgres import one_server_only
 from support.virtual import settle
+from throwdown.game.protocol.messages import Message
 
 pytestmark = pytest.mark.protocol
 
@@ -142,6 +146,36 @@ async def test_deleting_your_account_between_stages_is_a_withdrawal(lobby):
     await asyncio.sleep(1)
     for shown in (await results(lobby, contest), ann.seen[-1]["contest"]):
         assert [row["player"]["name"] for row in shown["standings"]] == ["P0", "Deleted player"]
+
+
+async def test_the_party_sees_a_score_change_in_mid_bout(lobby):
+    _, _, (ann, bob) = await start(lobby, 2, "knockout", pause=0)
+    fight = (await ann.expect("round_started"))["fight"]
+    await asyncio.sleep(2)
+    await play_round(ann, bob, fight, 1, "rock", "paper")
+    await asyncio.sleep(2)
+    shown = [each for each in ann.seen if each["type"] == "party_state"][-1]["contest"]
+    assert [sorted(bout["score"]) for bout in shown["bouts"]] == [[0, 1]]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+async def test_each_message_is_spelled_as_its_type_says_floats_too(lobby, kind):
+    _, _, players = await start(lobby, 3, kind)
+    await play_out(*players)
+    typed = TypeAdapter(Annotated[Message, Field(discriminator="type")])
+    for message in players[0].seen:
+        again = typed.dump_json(typed.validate_python(message))
+        assert json.dumps(json.loads(again)) == json.dumps(message)
+
+
+async def test_the_standings_follow_the_name_of_an_entrant_who_has_left(lobby):
+    party, _, (ann, _, cat) = await start(lobby, 3, "league", pause=0)
+    await cat.send("leave_party", party=party)
+    await asyncio.sleep(3)
+    await cat.send("delete_account")
+    await asyncio.sleep(2)
+    shown = [each for each in ann.seen if each["type"] == "party_state"][-1]["contest"]
+    assert "Deleted player" in [row["player"]["name"] for row in shown["standings"]]
 
 
 @pytest.mark.parametrize("kind", KINDS)
