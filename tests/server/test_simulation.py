@@ -199,7 +199,8 @@ async def simulate(place, seed, kind=VirtualLobby, upset=crash_now_and_then):
     lobby.latency = lambda: dice.choice([0, 0, 0.001, 0.02])
     await lobby.start(**SETTINGS)
     crowd = Crowd(lobby, dice)
-    tokens = [(await lobby.join(f"P{number}")).token for number in range(PLAYERS)]
+    first_tabs = [await lobby.join(f"P{number}") for number in range(PLAYERS)]
+    tokens = [tab.token for tab in first_tabs]
     async with asyncio.TaskGroup() as group:
         for token in tokens:
             group.create_task(crowd.act(token))
@@ -209,6 +210,8 @@ async def simulate(place, seed, kind=VirtualLobby, upset=crash_now_and_then):
             await upset(lobby, crowd, dice)
         crowd.running = False
 
+    for tab in first_tabs:
+        await tab.drop()
     for token in tokens:  # a try at the daily bot would wait all day
         tab = await lobby.join(token=token)
         if lobby.sql(
