@@ -51,8 +51,9 @@ def _nowhere() -> TextIO:
 async def _serve(
     settings: Settings, server: AbstractAsyncContextManager[Links], output: Spout
 ) -> None:
-    # At the default of 700, each wave of rounds sets off a search for garbage it never makes.
-    gc.set_threshold(20_000)
+    # By default each wave of rounds sets off a search for garbage it never makes, and a growing
+    # crowd soon sets off a long one among the older objects.
+    gc.set_threshold(20_000, 50)
     # The database's threads need the GIL at each statement. They should not wait 5 ms for it.
     sys.setswitchinterval(0.0005)
     async with server as links:
