@@ -11,7 +11,7 @@ from throwdown.game import Move
 from throwdown.game.events import Revealed
 from throwdown.server.errors import StartupError
 from throwdown.server.store.hands import HandRow
-from throwdown.server.store.sqlite import database, writing
+from throwdown.server.store.sqlite import database
 from throwdown.server.store.sqlite.admin import open_existing
 from throwdown.server.store.sqlite.database import ROUNDS_FILED_AT_ONCE, open_sqlite
 from throwdown.server.store.statements import ROWS, ClashError
@@ -154,35 +154,6 @@ async def test_no_statement_of_a_fight_or_a_page_scans_a_table_that_grows(lobby)
         scan = r"SCAN (TABLE )?(players|fights|rounds|results|ratings|met|head_to_head|invites)\b"
         narrow_index = r" USING (COVERING )?INDEX (leaderboard|banned_players)"
         assert not re.search(f"{scan}(?!{narrow_index})", plan), statement
-
-
-async def test_the_wal_is_emptied_into_the_file_once_it_is_long_whoever_filled_it(tmp_path):
-    path, ballast = tmp_path / "a.db", "CREATE TABLE {} AS SELECT zeroblob(8000000)"
-    async with open_sqlite(path, time.time, print) as db:
-
-        async def sizes_after_idle_chores():
-            for _ in range(2):
-                await db.write()
-                await db.changed_elsewhere()
-            return path.stat().st_size // 8_000_000, (tmp_path / "a.db-wal").stat().st_size
-
-        await db.write((ballast.format("ours"), ()))
-        assert await sizes_after_idle_chores() == (1, 6 * 2**20)
-        with open_existing(path) as admin:
-            admin.execute(ballast.format("theirs"))
-        assert await sizes_after_idle_chores() == (2, 6 * 2**20)
-
-
-async def test_a_long_read_does_not_cost_each_commit_a_checkpoint(tmp_path, monkeypatch):
-    monkeypatch.setattr(writing, "_CHECKPOINT_RETRY_SECONDS", 3600)
-    async with open_sqlite(path := tmp_path / "a.db", time.time, print) as db:
-        db._writing._db.set_trace_callback((statements := []).append)
-        with open_existing(path) as admin:
-            admin.executescript("BEGIN; SELECT * FROM players")
-            await db.write(("CREATE TABLE ballast AS SELECT zeroblob(8000000)", ()))
-            for name in "abc":
-                await db.write(record(name))
-    assert statements.count("PRAGMA wal_checkpoint") == 1
 
 
 async def test_a_commit_that_waits_for_a_lock_lets_the_loop_run(tmp_path):

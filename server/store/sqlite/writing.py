@@ -2,27 +2,22 @@
 
 import asyncio
 import sqlite3
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
 from ..statements import ROWS, ClashError, OutageError, Statement, batched
-from .file import beside, read_migrations
+from .checkpoints import WAL_BYTES, Checkpoints
 
 Result = TypeVar("Result")
 
 # A quick job is waited for with the loop standing still. Beside a busy loop, the thread would wait
 # for the GIL several times in each statement.
 _STAND_BY_SECONDS = 0.005
-# A checkpoint of this much fits into a busy server's rest between two commits.
-_WAL_BYTES = 6 * 2**20
-# A long read, such as a backup's, keeps a checkpoint from finishing.
-_CHECKPOINT_RETRY_SECONDS = 1
 # A step for each row would wait for the GIL as many times.
 _MAX_ROWS = 100
 # Each count of rows is a statement of its own, and the long ones are large.
@@ -37,7 +32,7 @@ _PRAGMAS = f"""
     PRAGMA foreign_keys = ON;
     PRAGMA wal_autocheckpoint = 0;
     PRAGMA cache_size = -8000;
-    PRAGMA journal_size_limit = {_WAL_BYTES};
+    PRAGMA journal_size_limit = {WAL_BYTES};
 """
 _PASSING_FAULTS = {
     sqlite3.SQLITE_BUSY,
@@ -55,18 +50,9 @@ class WritingConnection:
     """With aiosqlite each statement would be a trip to the thread, and wait out a loop tick."""
 
     def __init__(self, path: Path) -> None:
-        self._db = sqlite3.connect(
-            path,
-            timeout=BUSY_SECONDS,
-            isolation_level=None,
-            check_same_thread=False,
-            cached_statements=_CACHED_STATEMENTS,
-        )
-        self._db.executescript(_PRAGMAS)
-        self._wal = beside(path.resolve(), "-wal")
-        self._format = len(read_migrations())
-        self._no_checkpoint_until = 0.0
+        self._db = _connect(path)
         self._thread = ThreadPoolExecutor(1, "writer")
+        self._checkpoints = Checkpoints(path, partial(_connect, path), self._db, self._thread)
 
     async def transact(self, writes: Iterable[Sequence[Statement]]) -> None:
         try:
@@ -77,40 +63,23 @@ class WritingConnection:
             if error.sqlite_errorcode & 0xFF in _PASSING_FAULTS:
                 raise OutageError(error) from error
             raise
-        self._checkpoint_if_due()
+        self._checkpoints.start_if_due()
 
     async def data_version(self) -> int:
         """A number that changes when any other connection commits."""
         return await self._on_thread(lambda: self._db.execute("PRAGMA data_version").fetchone()[0])
 
     def close(self) -> None:
+        self._checkpoints.finish()
         self._thread.shutdown()
         self._db.close()
+        self._checkpoints.close()
 
     async def _on_thread(self, job: Callable[..., Result], *arguments: object) -> Result:
         outcome = self._thread.submit(job, *arguments)
         with suppress(TimeoutError):
             return outcome.result(_STAND_BY_SECONDS)
         return await asyncio.wrap_future(outcome)
-
-    def _checkpoint_if_due(self) -> None:
-        """SQLite's own checkpoints would hold up the commit that sets them off.
-
-        This one runs while that commit's reveals go out. If it fails, a later commit tries again.
-        """
-        with suppress(OSError):
-            is_long = self._wal.stat().st_size > _WAL_BYTES
-            if is_long and time.monotonic() >= self._no_checkpoint_until:
-                self._thread.submit(self._checkpoint)
-
-    def _checkpoint(self) -> None:
-        self._no_checkpoint_until = time.monotonic() + _CHECKPOINT_RETRY_SECONDS
-        # A change to a page comes first, so that `admin` can't reset the WAL as the checkpoint
-        # starts, which would risk the bug that `open_existing` avoids.
-        self._db.execute(f"PRAGMA user_version = {self._format}")
-        is_busy, pages, copied = self._db.execute("PRAGMA wal_checkpoint").fetchone()
-        if not is_busy and copied == pages:
-            self._no_checkpoint_until = 0.0
 
     def _transact(self, statements: list[Statement]) -> None:
         if len(statements) == 1:
@@ -120,6 +89,18 @@ class WritingConnection:
             self._db.execute("BEGIN IMMEDIATE")
             for statement in statements:
                 self._db.execute(*statement)
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(
+        path,
+        timeout=BUSY_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+        cached_statements=_CACHED_STATEMENTS,
+    )
+    db.executescript(_PRAGMAS)
+    return db
 
 
 def _merged(writes: Iterable[Sequence[Statement]]) -> Iterator[Statement]:

@@ -1,0 +1,99 @@
+import asyncio
+import sqlite3
+import threading
+import time
+
+import pytest
+
+from throwdown.server.store.sqlite import checkpoints
+from throwdown.server.store.sqlite.admin import open_existing
+from throwdown.server.store.sqlite.checkpoints import WAL_BYTES
+from throwdown.server.store.sqlite.database import open_sqlite
+
+BALLAST_BYTES = WAL_BYTES + 1_000_000
+BALLAST = f"CREATE TABLE {{}} AS SELECT zeroblob({BALLAST_BYTES})"
+RECORD = "INSERT INTO bot_records VALUES (?, 0, 0, 0, 0, 0)"
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "a.db"
+
+
+async def checkpoint_over(db):
+    await asyncio.wrap_future(db._writing._checkpoints._thread.submit(int))
+
+
+def ballasts_and_wal_bytes(path):
+    return path.stat().st_size // BALLAST_BYTES, path.with_name("a.db-wal").stat().st_size
+
+
+async def test_the_wal_is_emptied_into_the_file_once_it_is_long_whoever_filled_it(path):
+    async with open_sqlite(path, time.time, print) as db:
+        await db.write((BALLAST.format("ours"), ()))
+        await checkpoint_over(db)
+        assert ballasts_and_wal_bytes(path) == (1, WAL_BYTES)
+        with open_existing(path) as admin:
+            admin.execute(BALLAST.format("theirs"))
+        await db.write()
+        await checkpoint_over(db)
+        assert ballasts_and_wal_bytes(path) == (2, WAL_BYTES)
+
+
+async def test_commits_go_on_during_a_checkpoint_and_the_wal_still_starts_over(path, monkeypatch):
+    may_sync, loop, names = threading.Semaphore(0), asyncio.get_running_loop(), iter("abcdef")
+
+    def commit_in_each_pass():
+        name = next(names)
+        asyncio.run_coroutine_threadsafe(commit(name), loop)
+        assert may_sync.acquire(timeout=10)
+
+    async def commit(name):
+        await db.write((RECORD, (name,)))
+        may_sync.release()
+
+    monkeypatch.setattr(checkpoints.os, "fsync", lambda _: commit_in_each_pass())
+    async with open_sqlite(path, time.time, print) as db:
+        await db.write((BALLAST.format("ours"), ()))
+        await checkpoint_over(db)
+        await db.write((RECORD, ("z",)))
+        assert ballasts_and_wal_bytes(path) == (1, WAL_BYTES)
+    with open_existing(path) as admin:
+        assert [row[0] for row in admin.execute("SELECT bot FROM bot_records")] == [*"abcz"]
+
+
+async def test_no_pass_starts_on_a_wal_that_a_commit_could_reset(path):
+    statements = []
+    async with open_sqlite(path, time.time, print) as db:
+        for connection in (db._writing._db, db._writing._checkpoints._db):
+            connection.set_trace_callback(statements.append)
+        await db.write((BALLAST.format("ours"), ()))
+    pragmas = [each.split()[1] for each in statements if each.startswith("PRAGMA")]
+    assert pragmas == ["user_version", "wal_checkpoint"] * 4
+
+
+async def test_a_long_read_does_not_cost_each_commit_a_checkpoint(path, monkeypatch):
+    monkeypatch.setattr(checkpoints, "_RETRY_SECONDS", 3600)
+    async with open_sqlite(path, time.time, print) as db:
+        db._writing._db.set_trace_callback((statements := []).append)
+        with open_existing(path) as admin:
+            admin.executescript("BEGIN; SELECT * FROM players")
+            await db.write((BALLAST.format("ours"), ()))
+            for name in "abc":
+                await checkpoint_over(db)
+                await db.write((RECORD, (name,)))
+    assert statements.count("PRAGMA wal_checkpoint") == 1
+
+
+async def test_a_checkpoint_that_fails_is_tried_again(path, monkeypatch):
+    monkeypatch.setattr(checkpoints, "_RETRY_SECONDS", 0)
+    async with open_sqlite(path, time.time, print) as db:
+        aside = db._writing._checkpoints._db
+        aside.set_authorizer(lambda *_: sqlite3.SQLITE_DENY)
+        await db.write((BALLAST.format("ours"), ()))
+        await checkpoint_over(db)
+        assert ballasts_and_wal_bytes(path)[0] == 0
+        aside.set_authorizer(None)
+        await db.write()
+        await checkpoint_over(db)
+        assert ballasts_and_wal_bytes(path) == (1, WAL_BYTES)
