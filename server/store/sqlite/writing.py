@@ -31,7 +31,6 @@ _PRAGMAS = f"""
     PRAGMA fullfsync = ON;
     PRAGMA foreign_keys = ON;
     PRAGMA wal_autocheckpoint = 0;
-    PRAGMA cache_size = -8000;
     PRAGMA journal_size_limit = {WAL_BYTES};
 """
 _PASSING_FAULTS = {
