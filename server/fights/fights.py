@@ -229,6 +229,7 @@ class Fights:
             with Reassurance(lambda: self._reassure(pairing)):
                 for over in before:
                     await over.wait()
+                await self._store.gather()
                 forgotten = Order("forget") in entry.orders
                 await self._store.fights.start(
                     replace(pairing, remembered=False) if forgotten else pairing

@@ -96,6 +96,7 @@ class PartyFeed:
                 if self._changed or self._members_behind or self._last_pulse != before:
                     await self._show()
                 await asyncio.sleep(_GAP_SECONDS)
+                await self._grounds.store.gather()
         finally:
             self._running = False
 

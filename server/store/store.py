@@ -36,6 +36,7 @@ class Store:
         self.progress = ProgressStore(db.bulk)
         self.standings = Standings(db.bulk)
         self.changed_elsewhere = db.changed_elsewhere
+        self.gather = db.writer.pace.gather
         self.lease = db.lease
         self.now = db.now
         self._db = db
@@ -59,7 +60,7 @@ class Store:
 
     def pace_for(self, live_fights: int) -> None:
         """The more fights there are, the longer a commit waits for company."""
-        self._db.writer.live_fights = live_fights
+        self._db.writer.pace.live_fights = live_fights
 
 
 @asynccontextmanager

@@ -4,16 +4,10 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 
+from .pace import Pace
 from .statements import OutageError, Statement
 
 log = logging.getLogger(__name__)
-
-# Under load a commit waits for company: this long for each live fight, up to the maximum.
-_WAIT_PER_FIGHT = 0.000028
-_MAX_WAIT = 0.015
-# A larger crowd than this fills a group sooner, and waits that much less.
-_FIGHTS_TO_FILL = 1500
-_FIGHTS_TO_BATCH = 20
 
 RETRY_AFTER = 0.2
 
@@ -34,7 +28,7 @@ class Writer:
     def __init__(self, transact: Transact, on_commit: Callable[[float], None]) -> None:
         self.rest: Rest = asyncio.sleep
         self.fault: str | None = None
-        self.live_fights = 0
+        self.pace = Pace()
         self._transact = transact
         self._on_commit = on_commit
         self._loop = asyncio.get_running_loop()
@@ -82,8 +76,8 @@ class Writer:
             took = self._loop.time() - began
             if group:
                 self._on_commit(took)
-            if self.live_fights >= _FIGHTS_TO_BATCH:
-                await self.rest(_spacing(self.live_fights) - took)
+            if spacing := self.pace.spacing:
+                await self.rest(spacing - took)
             if self._closing:
                 self._has_work.set()
 
@@ -123,7 +117,3 @@ class Writer:
         if self.fault is not None:
             log.info("storing works again")
             self.fault = None
-
-
-def _spacing(fights: int) -> float:
-    return min(fights * _WAIT_PER_FIGHT, _MAX_WAIT, _MAX_WAIT * _FIGHTS_TO_FILL / fights)

@@ -1,0 +1,62 @@
+import asyncio
+
+import pytest
+
+from support.players import play_round, start_fight
+from throwdown.server.store.pace import Pace
+
+
+def pace_for(fights):
+    pace = Pace()
+    pace.live_fights = fights
+    return pace
+
+
+async def seconds_waited(pace, *arrivals):
+    loop = asyncio.get_running_loop()
+    began = loop.time()
+
+    async def wait(delay):
+        await asyncio.sleep(delay)
+        await pace.gather()
+        return loop.time() - began
+
+    return await asyncio.gather(*map(wait, arrivals))
+
+
+@pytest.mark.parametrize(
+    ("fights", "ms"), [(0, 0), (19, 0), (200, 5.6), (1000, 15), (1500, 15), (3000, 7.5)]
+)
+def test_commits_are_spaced_by_the_size_of_the_crowd(fights, ms):
+    assert pace_for(fights).spacing == pytest.approx(ms / 1000)
+
+
+async def test_a_small_lobby_waits_for_no_gathering(lobby):
+    assert await seconds_waited(pace_for(19), 0) == [0]
+
+
+async def test_a_crowd_goes_on_together_and_a_latecomer_with_the_next(lobby):
+    waited = await seconds_waited(pace_for(1000), 0, 0.02, 0.05, 0.07)
+    assert waited == pytest.approx([0.06, 0.06, 0.06, 0.13])
+
+
+async def test_one_who_stops_waiting_strands_nobody(lobby):
+    pace = pace_for(1000)
+    first, second = asyncio.create_task(pace.gather()), asyncio.create_task(pace.gather())
+    await asyncio.sleep(0.01)
+    first.cancel()
+    await asyncio.sleep(0.06)
+    assert second.done()
+    assert not second.cancelled()
+
+
+async def test_a_reveal_does_not_wait_for_the_gathering_that_its_result_does(lobby):
+    ann, bob = await lobby.join(), await lobby.join()
+    fight = await start_fight(ann, bob, first_to=1)
+    lobby.server.store.pace_for(1000)
+    now = asyncio.get_running_loop().time
+    began = now()
+    await play_round(ann, bob, fight, 1, "rock", "paper")
+    assert now() - began < 0.06
+    await ann.expect("fight_ended")
+    assert now() - began >= 0.06
