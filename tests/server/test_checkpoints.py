@@ -1,6 +1,5 @@
 import asyncio
 import sqlite3
-import threading
 import time
 
 import pytest
@@ -40,26 +39,27 @@ async def test_the_wal_is_emptied_into_the_file_once_it_is_long_whoever_filled_i
         assert ballasts_and_wal_bytes(path) == (2, WAL_BYTES)
 
 
-async def test_commits_go_on_during_a_checkpoint_and_the_wal_still_starts_over(path, monkeypatch):
-    may_sync, loop, names = threading.Semaphore(0), asyncio.get_running_loop(), iter("abcdef")
-
-    def commit_in_each_pass():
-        name = next(names)
-        asyncio.run_coroutine_threadsafe(commit(name), loop)
-        assert may_sync.acquire(timeout=10)
+async def test_commits_go_on_meanwhile_and_the_last_pass_moves_what_is_left(path, monkeypatch):
+    loop, names = asyncio.get_running_loop(), [*"abc"]
 
     async def commit(name):
         await db.write((RECORD, (name,)))
-        may_sync.release()
+        if not names:
+            reader.execute("ROLLBACK")
 
-    monkeypatch.setattr(checkpoints.os, "fsync", lambda _: commit_in_each_pass())
+    def commit_after_a_pass(_):
+        asyncio.run_coroutine_threadsafe(commit(names.pop(0)), loop).result(10)
+
+    monkeypatch.setattr(checkpoints.os, "fsync", commit_after_a_pass)
     async with open_sqlite(path, time.time, print) as db:
-        await db.write((BALLAST.format("ours"), ()))
-        await checkpoint_over(db)
+        with open_existing(path) as reader:
+            # Like a stream of commits, it keeps each of the earlier passes from finishing.
+            reader.executescript("BEGIN; SELECT * FROM players")
+            await db.write((BALLAST.format("ours"), ()))
+            await checkpoint_over(db)
         await db.write((RECORD, ("z",)))
         assert ballasts_and_wal_bytes(path) == (1, WAL_BYTES)
-    with open_existing(path) as admin:
-        assert [row[0] for row in admin.execute("SELECT bot FROM bot_records")] == [*"abcz"]
+        assert [row[0] for row in await db.read("SELECT bot FROM bot_records")] == [*"abcz"]
 
 
 async def test_no_pass_starts_on_a_wal_that_a_commit_could_reset(path):
@@ -85,14 +85,16 @@ async def test_a_long_read_does_not_cost_each_commit_a_checkpoint(path, monkeypa
     assert statements.count("PRAGMA wal_checkpoint") == 1
 
 
-async def test_a_checkpoint_that_fails_is_tried_again(path, monkeypatch):
+async def test_a_checkpoint_that_fails_is_logged_once_and_tried_again(path, monkeypatch, caplog):
     monkeypatch.setattr(checkpoints, "_RETRY_SECONDS", 0)
     async with open_sqlite(path, time.time, print) as db:
         aside = db._writing._checkpoints._db
         aside.set_authorizer(lambda *_: sqlite3.SQLITE_DENY)
-        await db.write((BALLAST.format("ours"), ()))
-        await checkpoint_over(db)
+        for statement in ((BALLAST.format("ours"), ()), (RECORD, ("a",))):
+            await db.write(statement)
+            await checkpoint_over(db)
         assert ballasts_and_wal_bytes(path)[0] == 0
+        assert [record.cause for record in caplog.records] == ["not authorized"]
         aside.set_authorizer(None)
         await db.write()
         await checkpoint_over(db)

@@ -1,5 +1,6 @@
 """Moving the WAL's pages into the file, on a thread of its own, while commits go on."""
 
+import logging
 import math
 import os
 import sqlite3
@@ -10,6 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from .file import beside, read_migrations
+
+log = logging.getLogger(__name__)
 
 # The longer the WAL, the more of its pages repeat, and need no moving.
 WAL_BYTES = 16 * 2**20
@@ -40,6 +43,7 @@ class Checkpoints:
         self._file = path.open("r+b", buffering=0)
         self._thread = ThreadPoolExecutor(1, "checkpoints")
         self._none_until = 0.0
+        self._is_failing = False
 
     def start_if_due(self) -> None:
         """If one fails, a later call tries again."""
@@ -65,6 +69,11 @@ class Checkpoints:
                 # SQLite syncs only in a pass that leaves nothing, which would make the last long.
                 os.fsync(self._file)
             is_done = self._writing_thread.submit(self._last_pass).result()
+            self._is_failing = False
+        except (OSError, sqlite3.Error) as error:
+            if not self._is_failing:
+                log.warning("a checkpoint failed; the WAL grows", extra={"cause": str(error)})
+            self._is_failing = True
         finally:
             self._none_until = 0.0 if is_done else time.monotonic() + _RETRY_SECONDS
 
