@@ -229,7 +229,8 @@ class Fights:
             with Reassurance(lambda: self._reassure(pairing)):
                 for over in before:
                     await over.wait()
-                await self._store.gather()
+                if pairing.listed:  # a used invite can't be looked up until this is stored
+                    await self._store.gather()
                 forgotten = Order("forget") in entry.orders
                 await self._store.fights.start(
                     replace(pairing, remembered=False) if forgotten else pairing

@@ -179,7 +179,8 @@ class LiveFight:
             await self._venue.store.fights.add_round(event)
             self._reveal(event)
         else:
-            await self._venue.store.gather()
+            if event.reason == "finished":  # which its rounds would tell again after a crash
+                await self._venue.store.gather()
             self.result = await self._store_result(event)
             self.audience.tell(encode(self.result))
 

@@ -60,3 +60,11 @@ async def test_a_reveal_does_not_wait_for_the_gathering_that_its_result_does(lob
     assert now() - began < 0.06
     await ann.expect("fight_ended")
     assert now() - began >= 0.06
+
+
+async def test_an_invite_and_a_resignation_are_stored_with_no_gathering(lobby, monkeypatch):
+    monkeypatch.setattr(lobby.server.store, "gather", asyncio.Event().wait)
+    ann, bob = await lobby.join(), await lobby.join()
+    fight = await start_fight(ann, bob)
+    await ann.send("resign", fight=fight)
+    assert (await bob.expect("fight_ended"))["reason"] == "resigned"

@@ -11,6 +11,7 @@ import pytest
 from support.cluster import VirtualCluster, cluster_only, without
 from support.commands import sized
 from support.virtual import VirtualLobby, run_on_virtual_time
+from throwdown.server.store.pace import Pace
 from throwdown.server.store.sqlite import database
 
 PLAYERS = 12
@@ -258,6 +259,14 @@ def test_the_invariants_hold_whatever_a_crowd_does(place, seed, caplog):
     assert warnings <= {"storing has stopped; fights wait"}  # as the power goes
     for happening in ("upset", "challenge_held", "challenged", "bot_reacted", "contest_ended"):
         assert crowd.shown[happening] >= 3
+
+
+@pytest.mark.parametrize("place", ["sqlite"], indirect=True)
+def test_and_at_the_pace_of_a_full_lobby(place, monkeypatch):
+    monkeypatch.setattr(Pace, "spacing", 0.015)
+    crowd = run_on_virtual_time(simulate(place, 5))
+    assert crowd.faults == []
+    assert crowd.shown["contest_ended"] >= 3
 
 
 @cluster_only
