@@ -34,6 +34,13 @@ def place(request, tmp_path):
 
 
 @pytest.fixture
+def url():
+    """A PostgreSQL database for one test."""
+    with postgres.database() as url:
+        yield url
+
+
+@pytest.fixture
 async def lobby(place, request, caplog):
     """A started server on virtual time. An error in its log fails the test."""
     kind = VirtualCluster if request.node.callspec.params["place"] == "cluster" else VirtualLobby
