@@ -330,7 +330,9 @@ class Host(Entrant):
         await super().hear(message)
         if message["type"] == "party_state" and message["size"] == 5 and not self.crowd.hurry:
             last = message["contest"] or {"contest": None, "finished": True}
-            if last["finished"] and self._asked_after != last["contest"]:
+            # The state that greets a return may be older than a contest's announcement.
+            is_idle = last["finished"] and all(self.crowd.contests.values())
+            if is_idle and self._asked_after != last["contest"]:
                 self._asked_after = last["contest"]
                 terms = {"first_to": 1, "clock": self.crowd.clock, "pause": 0.1}
                 await self.send(
