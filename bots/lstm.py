@@ -9,28 +9,23 @@ from ..game.rules import Exchange
 from ..game.sentences import say
 from .base import INDEX, MOVES, Bot, Choice
 from .learning import Adam, as_indices
-from .recurrent import BLANK, SYMBOLS, Network
+from .recurrent import BLANK, Network, Symbols
 
 _WINDOW = 4
 _MOVES_KEPT = 200
 _BATCH = 8
 _ROUNDS_A_LESSON = 3
 _LEARNING_RATE = 0.03
-# Row `n` gives move `n` one window's share of a batch.
-_SHARES = np.eye(SYMBOLS) / _BATCH
-
-_REVISIONS = 8
-_REVISION_RATE = 0.2
-# Remembered rounds this old count half.
-_HALF_LIFE = 100
-_PLACE_VALUES = (BLANK + 1) ** np.arange(_WINDOW)
+_LESSONS_AT_A_STRETCH = 8
+# From the end: a window, and the move that followed it.
+_LATEST = np.arange(-_WINDOW - 1, 0)
 
 
 class Lstm(Bot):
     """Forecasts the opponent's next move from their last four, and answers it.
 
-    Every third round it trains on the newest windows and on a few older ones. It revises a
-    `past` in a few large steps, each on all of it, which is far cheaper than living it again.
+    Every third round it trains on the newest windows and on a few older ones. Training less
+    often than it plays keeps a long `past` cheap.
     """
 
     rounds_at_a_stretch = _ROUNDS_A_LESSON
@@ -50,30 +45,29 @@ class Lstm(Bot):
         self._moves[-1] = INDEX[exchange.theirs]
         self._moves_seen += 1
         if self._moves_seen % _ROUNDS_A_LESSON == 0:
-            ages = self._training_dice.integers(min(self._moves_seen, _MOVES_KEPT), size=_BATCH)
-            ages[:_ROUNDS_A_LESSON] = range(_ROUNDS_A_LESSON)
-            lessons = self._moves[np.arange(-_WINDOW - 1, 0) - ages[:, None]]
-            gradient = self._network.gradient(lessons[:, :-1], _SHARES[lessons[:, -1]])
-            self._optimiser.step(gradient, _LEARNING_RATE)
+            ages = self._draw_ages(min(self._moves_seen, _MOVES_KEPT), lessons=1)
+            self._train(self._moves[_LATEST - ages[0]])
 
     def _recall(self, past: Sequence[Exchange]) -> Iterator[None]:
-        _, theirs = as_indices(past)
-        moves = np.concatenate([self._moves, theirs])
+        """The very lessons that `_learn` would give, all drawn at once."""
+        moves = np.concatenate([self._moves, as_indices(past)[1]])
         self._moves, self._moves_seen = moves[-len(self._moves) :].copy(), len(past)
-        ages = np.arange(len(past))
-        windows = moves[np.arange(-_WINDOW - 1, -1) - ages[:, None]]
-        # Few windows are distinct, so it reads each once, with all that has followed it.
-        _, firsts, kinds = np.unique(
-            windows @ _PLACE_VALUES, return_index=True, return_inverse=True
-        )
-        weights = 0.5 ** (ages / _HALF_LIFE)
-        sequels = np.zeros((len(firsts), SYMBOLS))
-        np.add.at(sequels, (kinds, theirs[::-1]), weights / weights.sum())
-        windows = windows[firsts]
-        for revision in range(1, min(_REVISIONS, len(past) // _ROUNDS_A_LESSON) + 1):
-            self._optimiser.step(self._network.gradient(windows, sequels), _REVISION_RATE)
-            if revision % 3 == 0:
+        seen = np.arange(_ROUNDS_A_LESSON, len(past) + 1, _ROUNDS_A_LESSON)[:, None]
+        ages = self._draw_ages(np.minimum(seen, _MOVES_KEPT), len(seen))
+        for count, lesson in enumerate(moves[_LATEST - ages - (len(past) - seen[:, None])], 1):
+            self._train(lesson)
+            if count % _LESSONS_AT_A_STRETCH == 0:
                 yield
+
+    def _draw_ages(self, kept: int | Symbols, lessons: int) -> Symbols:
+        """How many rounds back each of a lesson's windows lies."""
+        ages = self._training_dice.integers(kept, size=(lessons, _BATCH))
+        ages[:, :_ROUNDS_A_LESSON] = range(_ROUNDS_A_LESSON)
+        return ages[..., None]
+
+    def _train(self, lesson: Symbols) -> None:
+        gradient = self._network.gradient(lesson[:, :-1], lesson[:, -1])
+        self._optimiser.step(gradient, _LEARNING_RATE)
 
     def _decide(self) -> Choice:
         if self._moves_seen < _ROUNDS_A_LESSON:

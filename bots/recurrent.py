@@ -1,14 +1,13 @@
 """A one-layer LSTM that reads a sequence and forecasts the next of three symbols.
 
-Inside, each window is a column, so that each gate's rows lie together in memory.
+Inside, each window is a column, so that each gate's rows lie together in memory. The arrays are so
+small that a call to numpy costs more than its arithmetic, so the code makes few calls, in place.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .learning import Reals, softmax
+from .learning import Reals
 
 Symbols = NDArray[np.int64]
 
@@ -16,16 +15,30 @@ SYMBOLS = 3
 # Stands for the time before the first symbol.
 BLANK = SYMBOLS
 _ONE_HOT = np.eye(SYMBOLS + 1)
+# numpy would convert a plain number at every call.
+_ONE = np.array(1.0)
+# A step's state has three gates (write, keep, show), and then what each lets through (the
+# candidate, the old cell, the squashed cell).
+_KEEP, _CANDIDATE, _OLD_CELL = 1, 3, 4
 
 
-class _Step(NamedTuple):
-    """What the backward pass needs to know of one step forward."""
+class _Tape:
+    """What each step takes in and works out, which the backward pass needs too.
 
-    inputs: Reals
-    gates: Reals
-    candidate: Reals
-    old_cell: Reals
-    squashed_cell: Reals
+    Its views are cut once, since each costs half as much as a call.
+    """
+
+    def __init__(self, units: int, windows: int, length: int) -> None:
+        inputs = np.zeros((length + 1, len(_ONE_HOT) + units, windows))
+        states = np.zeros((length + 1, 6, units, windows))
+        sums = states[:, :_OLD_CELL].reshape(length + 1, -1, windows)
+        hidden = inputs[1:, len(_ONE_HOT) :]
+        self.inputs, self.symbols = inputs[:-1].mT, inputs[:-1, : len(_ONE_HOT)].mT
+        self.states, self.last_hidden = states[:-1].swapaxes(0, 1), hidden[-1]
+        self.steps = [
+            (inputs[n], sums[n], state[:_CANDIDATE], [*state], states[n + 1, _OLD_CELL], hidden[n])
+            for n, state in enumerate(states[:-1])
+        ]
 
 
 class Network:
@@ -33,51 +46,55 @@ class Network:
 
     def __init__(self, units: int, dice: np.random.Generator) -> None:
         self._units = units
-        self._write, self._keep, self._show = (slice(n * units, (n + 1) * units) for n in range(3))
         cut = 4 * units * (len(_ONE_HOT) + units)
         self.parameters = dice.normal(0, 0.3, cut + SYMBOLS * units)
         self._cell_weights = self.parameters[:cut].reshape(4 * units, -1)
         self._output_weights = self.parameters[cut:].reshape(SYMBOLS, units)
+        self._tapes: dict[tuple[int, ...], _Tape] = {}
 
     def forecast(self, windows: Symbols) -> Reals:
         """The chance of each symbol coming next, for each row of `windows`."""
-        hidden, _ = self._read(windows)
-        return softmax(self._output_weights @ hidden, axis=0).T
+        return self._chances(self._read(windows)).T
 
-    def gradient(self, windows: Symbols, sequels: Reals) -> Reals:
-        """Of the weighted cross-entropy, by backpropagation through time.
+    def gradient(self, windows: Symbols, sequels: Symbols) -> Reals:
+        """Of the mean cross-entropy, by backpropagation through time."""
+        tape = self._read(windows)
+        error = (self._chances(tape) - _ONE_HOT[:SYMBOLS].take(sequels, axis=1)) / len(sequels)
+        d_sums, cell_slopes = _slopes(tape.states.copy())
+        keep = tape.states[_KEEP]
+        hidden_weights = self._cell_weights.T[-self._units :]
+        d_hidden = self._output_weights.T.dot(error)
+        d_cell = d_hidden * cell_slopes[-1]
+        for step in reversed(range(len(d_sums))):
+            d_sums[step] *= np.concatenate((d_cell, d_cell, d_hidden, d_cell))
+            if step:
+                d_hidden = hidden_weights.dot(d_sums[step])
+                d_cell = d_cell * keep[step] + d_hidden * cell_slopes[step - 1]
+        d_cell_weights = np.add.reduce(d_sums @ tape.inputs)
+        return np.concatenate((d_cell_weights, error.dot(tape.last_hidden.T)), axis=None)
 
-        `sequels` has a row for each window: the weight of each symbol's coming next.
-        """
-        hidden, steps = self._read(windows)
-        chances = softmax(self._output_weights @ hidden, axis=0)
-        error = chances * sequels.sum(axis=1) - sequels.T
-        d_cell_weights = np.zeros(self._cell_weights.shape)
-        d_hidden = self._output_weights.T @ error
-        d_cell = np.zeros(hidden.shape)
-        for inputs, gates, candidate, old_cell, squashed_cell in reversed(steps):
-            d_cell += d_hidden * gates[self._show] * (1.0 - squashed_cell * squashed_cell)
-            d_candidate = d_cell * gates[self._write] * (1.0 - candidate * candidate)
-            d_sums = np.concatenate(
-                (d_cell * candidate, d_cell * old_cell, d_hidden * squashed_cell, d_candidate)
-            )
-            d_sums[: -self._units] *= gates - gates * gates
-            d_cell_weights += d_sums.dot(inputs.T)
-            d_hidden = self._cell_weights.T[-self._units :].dot(d_sums)
-            d_cell *= gates[self._keep]
-        return np.concatenate((d_cell_weights, error @ hidden.T), axis=None)
+    def _chances(self, tape: _Tape) -> Reals:
+        odds = np.exp(self._output_weights.dot(tape.last_hidden))
+        return odds / np.add.reduce(odds)
 
-    def _read(self, windows: Symbols) -> tuple[Reals, list[_Step]]:
-        hidden = cell = np.zeros((self._units, len(windows)))
-        steps: list[_Step] = []
+    def _read(self, windows: Symbols) -> _Tape:
+        if (tape := self._tapes.get(windows.shape)) is None:
+            tape = self._tapes[windows.shape] = _Tape(self._units, *windows.shape)
         # A one-hot input always has one unit on, so its weights serve as the biases too.
-        for symbols in _ONE_HOT[windows.T].mT:
-            inputs = np.concatenate((symbols, hidden))
-            sums = self._cell_weights.dot(inputs)
-            gates = 1.0 / (1.0 + np.exp(-sums[: -self._units]))
-            candidate = np.tanh(sums[-self._units :])
-            old_cell, cell = cell, gates[self._keep] * cell + gates[self._write] * candidate
-            squashed_cell = np.tanh(cell)
-            hidden = gates[self._show] * squashed_cell
-            steps.append(_Step(inputs, gates, candidate, old_cell, squashed_cell))
-        return hidden, steps
+        tape.symbols[:] = _ONE_HOT.take(windows.T, axis=0)
+        for inputs, sums, gates, state, cell, hidden in tape.steps:
+            write, keep, show, candidate, old_cell, squashed_cell = state
+            self._cell_weights.dot(inputs, sums)
+            np.exp(gates, gates)
+            gates /= gates + _ONE
+            np.add(keep * old_cell, write * np.tanh(candidate, candidate), cell)
+            np.multiply(show, np.tanh(cell, squashed_cell), hidden)
+        return tape
+
+
+def _slopes(states: Reals) -> tuple[Reals, Reals]:
+    """By step: how each sum moves what it feeds, and how the cell moves the hidden state."""
+    gates, passed = states[:_CANDIDATE], states[_CANDIDATE:]
+    of_candidate, _, of_cell = gates * (_ONE - passed * passed)
+    of_gates = (gates - gates * gates) * passed
+    return np.concatenate((*of_gates, of_candidate), axis=1), of_cell

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from support.rounds import gains_against, rounds
+from support.rounds import gains_against, random_rounds, rounds
 from throwdown.bots.recurrent import Network
 from throwdown.bots.registry import build_bot
 
@@ -9,13 +9,13 @@ from throwdown.bots.registry import build_bot
 def test_the_gradient_matches_finite_differences():
     dice = np.random.default_rng(0)
     network = Network(units=4, dice=dice)
-    windows, sequels = dice.integers(4, size=(6, 5)), dice.random((6, 3))
+    windows, sequels = dice.integers(4, size=(6, 5)), dice.integers(3, size=6)
 
     def loss_with(index, nudge):
         network.parameters[index] += nudge
         chances = network.forecast(windows)
         network.parameters[index] -= nudge
-        return -(sequels * np.log(chances)).sum()
+        return -np.log(chances[range(6), sequels]).mean()
 
     slopes = [
         (loss_with(index, 1e-5) - loss_with(index, -1e-5)) / 2e-5
@@ -52,6 +52,18 @@ async def test_it_knows_a_remembered_pattern_at_once_and_keeps_it(pattern, seed)
     assert gains.count(1) >= 0.8 * 60
 
 
-async def test_it_trusts_the_later_part_of_a_past():
-    bot = build_bot("lstm", seed=0, past=rounds("RRRRP" * 30 + "RRRRS" * 29 + "RRRR"))
-    assert await bot.choose_move([]) == "rock"
+@pytest.mark.parametrize("length", [1, 2, 3, 4, 77, 200, 203, 300, 700])
+async def test_it_plays_after_a_past_as_if_it_had_sat_through_it(length):
+    past, history = random_rounds(length, seed=length), random_rounds(20)
+    recalling, present = build_bot("lstm", seed=1, past=past), build_bot("lstm", seed=1)
+    for played in range(len(history)):
+        await recalling.choose_move(history[:played])
+        await present.choose_move(past + history[:played])
+        if length + played >= 3:  # until its first lesson it rolls the dice
+            assert recalling.reason == present.reason
+
+
+async def test_it_plays_as_in_the_first_release():
+    bot, history = build_bot("lstm", seed=1, past=random_rounds(300, seed=1)), random_rounds(40)
+    moves = [await bot.choose_move(history[:played]) for played in range(len(history))]
+    assert "".join(move[0] for move in moves) == "srssssssssssssssssssssssssssrrrrrsssssss"
