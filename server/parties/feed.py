@@ -40,6 +40,7 @@ class PartyFeed:
         self._pulse = pulse
         self._last_pulse: object = None
         self._changed = self._urgent = self._running = self._members_behind = False
+        self._fighters_behind = False
         self._shown = b""
         self._last_state: PartyState | None = None
         self._members_due = self._cheers_paid_until = 0.0
@@ -104,6 +105,7 @@ class PartyFeed:
         state, urgent = self._state(), self._urgent
         before, self._last_state = self._last_state, _without_clocks(state)
         is_news = self._changed or self._last_state != before
+        self._fighters_behind |= self._changed
         self._changed = self._urgent = False
         data = encode(state)
         await self._grounds.store.settled()
@@ -113,9 +115,16 @@ class PartyFeed:
         self._shown = data
         now = self._grounds.clock.time()
         if self._members_behind and (urgent or now >= self._members_due):
-            self._members_behind = False
+            members = self._members if self._fighters_behind else self._onlookers(state)
+            self._members_behind = self._fighters_behind = False
             self._members_due = now + len(self._members) / MEMBERS_A_SECOND
-            await self._trickle(data, self._members)
+            await self._trickle(data, members)
+
+    def _onlookers(self, state: PartyState) -> list[str]:
+        """Someone in a bout has no eyes for the other scores, and the bout's end is news again."""
+        fights = {player: self._grounds.roll.fight_of(player) for player in self._members}
+        contest = state.contest.contest if state.contest else ""
+        return [player for player, now in fights.items() if not now or now.contest != contest]
 
     async def _trickle(self, data: bytes, members: Iterable[str]) -> None:
         """A few members at a time, so that no reveal waits behind a thousand writes."""

@@ -146,6 +146,7 @@ class StagedContest(Contest):
                 terms._replace(contest=self.id, clock=rules.clock, fight=bout.fight)
             )
             self.tell_status(bout.players)
+        self._feed.touch()  # or the fighters' last state would be of the countdown
 
     def _settle(self, slot: int, ended: FightEnded | None, rounds: Sequence[Moves]) -> None:
         bout, winner, absent = self._bouts[slot], None, list[str]()

@@ -148,14 +148,37 @@ async def test_deleting_your_account_between_stages_is_a_withdrawal(lobby):
         assert [row["player"]["name"] for row in shown["standings"]] == ["P0", "Deleted player"]
 
 
-async def test_the_party_sees_a_score_change_in_mid_bout(lobby):
-    _, _, (ann, bob) = await start(lobby, 2, "knockout", pause=0)
-    fight = (await ann.expect("round_started"))["fight"]
+def bouts_shown_to(player):
+    contest = [each for each in player.seen if each["type"] == "party_state"][-1]["contest"]
+    assert contest["starts_in"] is None
+    return [(sorted(bout["score"]), bout["done"]) for bout in contest["bouts"]]
+
+
+async def test_a_score_in_mid_bout_reaches_all_but_those_who_are_fighting(lobby):
+    _, _, players = await start(lobby, 4, "league", first_to=2, pause=1)
+    ann = players[0]
+    bob = await opponent_of(ann, players)
+    cat, dan = (each for each in players if each not in (ann, bob))
+    theirs, other = [(await each.expect("round_started"))["fight"] for each in (ann, cat)]
     await asyncio.sleep(2)
-    await play_round(ann, bob, fight, 1, "rock", "paper")
+    await play_round(cat, dan, other, 1, "rock", "paper")
     await asyncio.sleep(2)
-    shown = [each for each in ann.seen if each["type"] == "party_state"][-1]["contest"]
-    assert [sorted(bout["score"]) for bout in shown["bouts"]] == [[0, 1]]
+    assert bouts_shown_to(ann) == [([0, 0], False)] * 2
+
+    await ann.send("resign", fight=theirs)
+    await asyncio.sleep(2)
+    assert sorted(bouts_shown_to(ann)) == [([0, 0], True), ([0, 1], False)]
+    assert bouts_shown_to(cat) == [([0, 0], False)] * 2
+    await play_round(cat, dan, other, 2, "paper", "rock")
+    await asyncio.sleep(2)
+    assert sorted(bouts_shown_to(ann)) == [([0, 0], True), ([1, 1], False)]
+
+
+async def test_someone_in_a_bout_still_hears_who_joins(lobby):
+    party, _, (ann, _) = await start(lobby, 2, "knockout", pause=0)
+    await ann.expect("round_started")
+    await (await lobby.join()).send("join_party", party=party)
+    await ann.expect("party_state", size=3)
 
 
 @pytest.mark.parametrize("kind", KINDS)
