@@ -21,6 +21,7 @@ class BotSeating:
         self._chance = chance
         # A slow bot pauses as it catches up, but a crowd of them in one tick would still add up.
         self._catching_up = Turns(each=2, in_all=3)
+        self._coming_back = Turns(each=2, in_all=3)  # apart, so that no new fight holds one up
         self._costly_moves = Turns()
 
     def new_seat(self, bot: str, pairing: Pairing) -> BotSeat:
@@ -30,11 +31,14 @@ class BotSeating:
         rule = day and rule_for(day, self._store.secret)
         return BotSeat(bot, seed, rule, remembers=pairing.remembered)
 
-    async def seat(self, bot: BotSeat, player: str, address: str, rounds: Sequence[Moves]) -> None:
+    async def seat(
+        self, bot: BotSeat, player: str, address: str, rounds: Sequence[Moves], *, resumed: bool
+    ) -> None:
         kind, history = bot.kind, history_for(1, rounds)
         wanted = RECENT_ROUNDS if kind.memory is None else kind.memory
         needs_past = bot.remembers and wanted > 0
         past = await self._store.fights.past_for_bots(player, wanted) if needs_past else []
         is_slow = kind.is_costly or len(history) > kind.rounds_at_a_stretch
-        async with self._catching_up.take(address) if is_slow else nullcontext():
+        turns = self._coming_back if resumed else self._catching_up
+        async with turns.take(address) if is_slow else nullcontext():
             await bot.sit_down(past, history, partial(self._costly_moves.take, address))

@@ -162,7 +162,8 @@ class LocalRunner(Runner):
             if any(person.deserted for person in fight.people.values()):
                 return False
         if fight.bot:
-            await self._bots.seat(fight.bot, pairing.players[0], fight.address, game.rounds.moves)
+            player, rounds = pairing.players[0], game.rounds.moves
+            await self._bots.seat(fight.bot, player, fight.address, rounds, resumed=resumed)
         elif fight.hand:
             moves = await self._store.hands.moves(pairing.challenge or "")
             fight.hand.sit_down(moves[game.scoreboard.played :])
