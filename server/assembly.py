@@ -20,6 +20,7 @@ from .lobby.roll import Roll
 from .net.front_page import FrontPage
 from .net.gateway import Gateway
 from .net.lobby_routes import Desk, LobbyRoutes
+from .net.outbox import Outbox
 from .net.party_routes import PartyRoutes
 from .net.previews import Previews
 from .net.record_routes import RecordRoutes
@@ -93,9 +94,9 @@ class Server:
             trouble,
             self.metrics.as_text,
         )
-        sockets_clock = ListeningClock()
+        sockets_clock, outbox = ListeningClock(), Outbox(self.store.put_off)
         self.gateway = gateway = Gateway(
-            settings, routes, dispatcher, limits, self.tasks, sockets_clock
+            settings, routes, dispatcher, limits, self.tasks, sockets_clock, outbox
         )
         self.metrics.follow_server(gateway.headcount, self.runner, dispatcher.refusals)
         self.tasks.start(sockets_clock.beat(self.metrics.loop_lag.observe))

@@ -16,6 +16,7 @@ from ..sessions.limits import RateLimits
 from ..sessions.session import Dispatching, Session
 from ..settings import Settings
 from ..tasks import Tasks
+from .alarms import Alarms
 from .caller import client_address, origin_allowed, reached_at
 from .headcount import Headcount
 from .http import HttpConnection
@@ -47,6 +48,7 @@ class Gateway:
         limits: RateLimits,
         tasks: Tasks,
         clock: ListeningClock,
+        outbox: Outbox,
     ) -> None:
         self.headcount = Headcount(settings)
         self._settings = settings
@@ -55,6 +57,7 @@ class Gateway:
         self._limits = limits
         self._tasks = tasks
         self._clock = clock
+        self._alarms = Alarms(clock)
         self._porch = Porch(settings, self.headcount.spare_files)
         self._sockets: dict[WebSocket, None] = {}
         self._on_probation: dict[WebSocket, Timer] = {}
@@ -66,15 +69,15 @@ class Gateway:
             settings.ping_interval,
             limits.message_pace,
             self._slow_lane,
-            clock,
-            Outbox(),
+            self._alarms,
+            outbox,
             self._has_room,
             self._admit,
             self._socket_lost,
         )
 
     def new_connection(self) -> HttpConnection:
-        return HttpConnection(self._porch, self._clock, self._take_request)
+        return HttpConnection(self._porch, self._alarms, self._take_request)
 
     async def close(self) -> None:
         for socket in self._sockets:

@@ -7,8 +7,8 @@ from typing import cast
 
 from websockets.http11 import Response
 
-from ..clock import ListeningClock, Timer
 from ..errors import RefusalError
+from .alarms import Alarm, Alarms
 from .porch import Porch
 from .requests import MAX_HEAD_BYTES, HttpRequest, RequestParser
 from .responses import refuse
@@ -27,19 +27,19 @@ class HttpConnection(asyncio.Protocol):
     def __init__(
         self,
         porch: Porch,
-        clock: ListeningClock,
+        alarms: Alarms,
         on_request: Callable[["HttpConnection", HttpRequest], None],
     ) -> None:
         self.peer = "0.0.0.0"
         self._porch = porch
-        self._clock = clock
+        self._alarms = alarms
         self._on_request = on_request
         self._parser = RequestParser()
         self._unread: bytes = b""
         self._answering: HttpRequest | None = None
         self._backed_up = False
         self._no_more_comes = False
-        self._timer: Timer | None = None
+        self._timer: Alarm | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
@@ -122,4 +122,4 @@ class HttpConnection(asyncio.Protocol):
     def _abort_in(self, seconds: float) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = self._clock.call_later(seconds, self.transport.abort)
+        self._timer = self._alarms.call_later(seconds, self.transport.abort)

@@ -1,9 +1,13 @@
-"""Gathers what each connection is sent in a loop tick, to write it as one frame."""
+"""Gathers what each connection is sent in a tick or between commits, to write it as one frame."""
 
 import asyncio
+from collections.abc import Callable
 from typing import Protocol
 
 from .frames import text_frame
+
+# More writes than this in one go would hold up the reveals among them.
+_MOST_PUT_OFF = 150
 
 
 class Recipient(Protocol):
@@ -13,12 +17,15 @@ class Recipient(Protocol):
 
 
 class Outbox:
-    def __init__(self) -> None:
+    def __init__(self, put_off: Callable[[Callable[[], None]], object]) -> None:
+        self._put_off = put_off
         self._loop = asyncio.get_running_loop()
         self._waiting: list[Recipient] = []
 
     def add(self, recipient: Recipient) -> None:
         if not self._waiting:
+            self._put_off(self.flush)
+        elif len(self._waiting) == _MOST_PUT_OFF:
             self._loop.call_soon(self.flush)
         self._waiting.append(recipient)
 

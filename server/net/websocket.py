@@ -13,9 +13,9 @@ from typing import cast
 from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
 
-from ..clock import ListeningClock, Timer
 from ..sessions.inbox import Inbox
 from ..sessions.limits import Allowance
+from .alarms import Alarm, Alarms
 from .frames import is_lone_pong, least_size_of_frame, lone_short_text
 from .outbox import Outbox
 from .slow_lane import SlowLane
@@ -42,7 +42,7 @@ class SocketRules:
     ping_interval: float
     address_pace: Allowance
     slow_lane: SlowLane
-    clock: ListeningClock
+    alarms: Alarms
     outbox: Outbox
     has_room: Callable[["WebSocket", bool], bool]
     admit: Callable[["WebSocket", bool], bool]
@@ -72,7 +72,7 @@ class WebSocket(asyncio.Protocol):
         self._heard = False  # since the last check
         self._unanswered = 0  # pings
         self._sent_at = self._heard_at = -math.inf
-        self._hello_due = rules.clock.time() + HELLO_SECONDS
+        self._hello_due = rules.alarms.time() + HELLO_SECONDS
         self._timer = self._next_check()
 
     def send(self, message: bytes) -> None:
@@ -217,17 +217,17 @@ class WebSocket(asyncio.Protocol):
         self._loop.call_soon(self.inbox.close)
         self._timer.cancel()
         patience = _CATCHING_UP_SECONDS if self.backed_up else _CLOSING_SECONDS
-        self._timer = self._rules.clock.call_later(patience, self.transport.abort)
+        self._timer = self._rules.alarms.call_later(patience, self.transport.abort)
         try:
             self.transport.write_eof()
         except OSError:
             self.transport.abort()
 
-    def _next_check(self) -> Timer:
-        wait, clock = self._rules.ping_interval, self._rules.clock
-        if 0.01 < (until_hello := self._hello_due - clock.time()) < wait:
+    def _next_check(self) -> Alarm:
+        wait, alarms = self._rules.ping_interval, self._rules.alarms
+        if 0.01 < (until_hello := self._hello_due - alarms.time()) < wait:
             wait = until_hello
-        return clock.call_later(wait, self._check_alive)
+        return alarms.call_later(wait, self._check_alive)
 
     def _check_alive(self) -> None:
         rules, session = self._rules, self.inbox.session
@@ -238,13 +238,13 @@ class WebSocket(asyncio.Protocol):
         # While messages go both ways, they do all that a ping would.
         until_lull = min(self._sent_at, self._heard_at) + rules.ping_interval - self._loop.time()
         if session.player and until_lull > rules.ping_interval / 2:
-            self._timer = rules.clock.call_later(until_lull, self._check_alive)
+            self._timer = rules.alarms.call_later(until_lull, self._check_alive)
             return
         self._timer = self._next_check()
         anonymous = not (session.player or session.is_screen or self.inbox.waiting)
         if self._unanswered >= _SILENT_PINGS:
             self.transport.abort()
-        elif anonymous and rules.clock.time() > self._hello_due - 0.01:
+        elif anonymous and rules.alarms.time() > self._hello_due - 0.01:
             self.close(f"no hello within {HELLO_SECONDS} s")
         else:
             self._unanswered += not we_are_not_reading

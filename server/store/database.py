@@ -45,6 +45,7 @@ class Database(Reader, ABC):
 
     Its own reads are the look-ups by key that a hello or a result waits on. On SQLite they block
     the loop, so `bulk` takes all the rest.
+    `put_off` runs some work soon or, where commits set the loop's pace, after the next one.
     `now` gives the Unix time for the rows that have one.
     """
 
@@ -63,6 +64,7 @@ class Database(Reader, ABC):
         self.bulk = Reader(bulk, passing)
         self.writer = Writer(transact, on_commit)
         self.write = self.writer.write
+        self.put_off: Callable[[Callable[[], None]], object] = asyncio.get_running_loop().call_soon
         self.now = now
 
     @property

@@ -37,6 +37,7 @@ class Store:
         self.standings = Standings(db.bulk)
         self.changed_elsewhere = db.changed_elsewhere
         self.gather = db.writer.pace.gather
+        self.put_off = db.put_off
         self.lease = db.lease
         self.now = db.now
         self._db = db

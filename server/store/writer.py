@@ -38,6 +38,10 @@ class Writer:
         self._closing = self._gave_up = False
         self._task = asyncio.create_task(self._run())
 
+    @property
+    def has_queue(self) -> bool:
+        return bool(self._queue)
+
     def write(self, *statements: Statement) -> asyncio.Future[None]:
         """Queue statements for one transaction. The future is done once they are on disk.
 

@@ -13,7 +13,7 @@ import aiosqlite
 from ..database import Database, Fetch
 from ..rows import Row
 from ..statements import ROWS, Statement
-from .dozing import doze
+from .dozing import Rests, doze
 from .file import check_sqlite, claim, explained, migrate
 from .writing import BUSY_SECONDS, WritingConnection
 
@@ -46,7 +46,8 @@ class SqliteDatabase(Database):
         on_commit: Callable[[float], None],
     ) -> None:
         super().__init__(writing.transact, short, bulk, sqlite3.OperationalError, now, on_commit)
-        self.writer.rest = doze
+        rests = Rests(doze, lambda: self.writer.has_queue)
+        self.writer.rest, self.put_off = rests.take, rests.put_off
         self._writing = writing
         self._data_version: int | None = None
         self._unfiled = 1  # the last run may have left some

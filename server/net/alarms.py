@@ -1,0 +1,47 @@
+"""Timers for connections. Every one has some, and a timer of the loop's own for each is dear."""
+
+import math
+from collections.abc import Callable
+
+from ..clock import ListeningClock
+
+# An alarm rings late by at most this share of its delay.
+_SLACK = 0.01
+
+
+class Alarm:
+    __slots__ = ("_callback",)
+
+    def __init__(self, callback: Callable[[], object]) -> None:
+        self._callback: Callable[[], object] | None = callback
+
+    def cancel(self) -> None:
+        self._callback = None
+
+    def ring(self) -> None:
+        callback, self._callback = self._callback, None
+        if callback:
+            callback()
+
+
+class Alarms:
+    """Those that are due at nearly the same time share one of the clock's timers."""
+
+    def __init__(self, clock: ListeningClock) -> None:
+        self.time = clock.time
+        self._clock = clock
+        self._by_time: dict[float, list[Alarm]] = {}
+
+    def call_later(self, delay: float, callback: Callable[[], object]) -> Alarm:
+        # A power of two, so that unlike delays still meet.
+        now, grain = self.time(), 2.0 ** math.floor(math.log2(_SLACK * delay))
+        due = math.ceil((now + delay) / grain) * grain
+        if due not in self._by_time:
+            self._by_time[due] = []
+            self._clock.call_later(due - now, lambda: self._ring(due))
+        self._by_time[due].append(alarm := Alarm(callback))
+        return alarm
+
+    def _ring(self, due: float) -> None:
+        for alarm in self._by_time.pop(due):
+            self._clock.loop.call_soon(alarm.ring)  # so that one's failure spares the rest

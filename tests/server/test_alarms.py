@@ -1,0 +1,54 @@
+import asyncio
+from functools import partial
+from random import Random
+
+import pytest
+
+from support.virtual import virtual_loop
+from throwdown.server.clock import ListeningClock
+from throwdown.server.net.alarms import Alarms
+
+
+@pytest.fixture
+def run():
+    """Runs a test on virtual time, with a clock that beats."""
+
+    async def with_alarms(test):
+        beating = asyncio.create_task((clock := ListeningClock()).beat())
+        await test(Alarms(clock))
+        beating.cancel()
+
+    with asyncio.Runner(loop_factory=virtual_loop) as runner:
+        yield lambda test: runner.run(with_alarms(test))
+
+
+def test_an_alarm_is_never_early_and_at_most_a_hundredth_late(run):
+    async def test(alarms):
+        dice, lateness = Random(0), []
+
+        def note(set_at, delay):
+            lateness.append((alarms.time() - set_at - delay, delay))
+
+        for _ in range(200):
+            delay = dice.choice([0.1, 2, 10, 20]) * dice.uniform(0.5, 1)
+            alarms.call_later(delay, partial(note, alarms.time(), delay))
+            await asyncio.sleep(dice.random() / 50)
+        await asyncio.sleep(21)
+        assert len(lateness) == 200
+        assert all(0 <= late <= delay / 100 + 0.002 for late, delay in lateness)
+
+    run(test)
+
+
+def test_of_alarms_that_ring_together_one_may_fail_and_another_be_cancelled(run):
+    async def test(alarms):
+        rung, errors = [], []
+        asyncio.get_running_loop().set_exception_handler(lambda _, error: errors.append(error))
+        alarms.call_later(20, lambda: 1 / 0)
+        alarms.call_later(20, lambda: cancelled.cancel())
+        cancelled = alarms.call_later(20, partial(rung.append, "cancelled"))
+        alarms.call_later(20, partial(rung.append, "last"))
+        await asyncio.sleep(21)
+        assert (rung, len(errors)) == (["last"], 1)
+
+    run(test)
