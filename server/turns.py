@@ -17,6 +17,10 @@ class Turns:
         self._common = asyncio.Semaphore(in_all) if in_all else nullcontext()
         self._queues = WeakValueDictionary[str, asyncio.Semaphore]()
 
+    @property
+    def is_idle(self) -> bool:
+        return not self._queues
+
     def is_taken(self, key: str) -> bool:
         return key in self._queues
 

@@ -1,5 +1,6 @@
 """Making a built-in bot ready for its fight, without holding up anyone else's."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import nullcontext
 from datetime import date
@@ -14,6 +15,9 @@ from ..store.store import Store
 from ..turns import Turns
 from .seats import BotSeat
 
+# After a restart a new fight's slow bot gives way to those of resumed ones, for up to 10 s.
+_WAITS, _SECONDS_A_WAIT = 100, 0.1
+
 
 class BotSeating:
     def __init__(self, store: Store, chance: Random) -> None:
@@ -21,7 +25,8 @@ class BotSeating:
         self._chance = chance
         # A slow bot pauses as it catches up, but a crowd of them in one tick would still add up.
         self._catching_up = Turns(each=2, in_all=3)
-        self._coming_back = Turns(each=2, in_all=3)  # apart, so that no new fight holds one up
+        # While a crowd comes back ticks are long anyway, and fewer at once would lag far behind it.
+        self._coming_back = Turns(each=2, in_all=20)
         self._costly_moves = Turns()
 
     def new_seat(self, bot: str, pairing: Pairing) -> BotSeat:
@@ -39,6 +44,10 @@ class BotSeating:
         needs_past = bot.remembers and wanted > 0
         past = await self._store.fights.past_for_bots(player, wanted) if needs_past else []
         is_slow = kind.is_costly or len(history) > kind.rounds_at_a_stretch
+        for _ in range(_WAITS if is_slow and not resumed else 0):
+            if self._coming_back.is_idle:
+                break
+            await asyncio.sleep(_SECONDS_A_WAIT)
         turns = self._coming_back if resumed else self._catching_up
         async with turns.take(address) if is_slow else nullcontext():
             await bot.sit_down(past, history, partial(self._costly_moves.take, address))

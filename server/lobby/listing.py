@@ -27,9 +27,13 @@ class Listing:
         self._board = board
         self._fights = fights
         self._last_sent: dict[Connection, bytes] = {}
+        self._fresh_snapshot: bytes | None = None
 
     def subscribe(self, viewer: Connection) -> None:
-        self._send(viewer, self._snapshot())
+        if self._fresh_snapshot is None:  # after a restart they come by the dozen
+            self._fresh_snapshot = self._snapshot()
+            asyncio.get_running_loop().call_soon(self._drop_snapshot)
+        self._send(viewer, self._fresh_snapshot)
 
     def unsubscribe(self, viewer: Connection) -> None:
         self._last_sent.pop(viewer, None)
@@ -45,6 +49,9 @@ class Listing:
                     self._send(viewer, snapshot)
                 if count % _VIEWERS_AT_A_STRETCH == 0:
                     await asyncio.sleep(0)
+
+    def _drop_snapshot(self) -> None:
+        self._fresh_snapshot = None
 
     def _send(self, viewer: Connection, snapshot: bytes) -> None:
         self._last_sent[viewer] = snapshot

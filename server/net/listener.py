@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 # Room for a full lobby coming back at once after a restart.
 _BACKLOG = 4096
-_ACCEPTS_A_TICK = 64
+_ACCEPTS_A_TICK = 128
 _RETRY_SECONDS = 0.02
 
 

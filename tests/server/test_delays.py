@@ -98,3 +98,26 @@ async def test_a_bot_does_not_wait_behind_another_addresss_seatings(lobby, monke
     assert lobby.now() - began < 0.1
     assert (crowd[-1].count("fight_joined"), crowd[-1].count("round_started")) == (1, 0)
     await crowd[-1].expect("round_started")
+
+
+@pytest.mark.parametrize(("catching_up", "newcomer_waits"), [(2, 2), (60, 10)])
+async def test_a_new_fights_slow_bot_gives_way_to_a_resumed_ones_but_not_for_long(
+    lobby, monkeypatch, catching_up, newcomer_waits
+):
+    ann = await lobby.join()
+    await challenge_bot(ann, "lstm")
+    await lobby.restart()
+    sit_down = seats.BotSeat.sit_down
+
+    async def slowly(seat, *rounds):
+        await asyncio.sleep(catching_up * (seat.info.name == "lstm"))
+        await sit_down(seat, *rounds)
+
+    monkeypatch.setattr(seats.BotSeat, "sit_down", slowly)
+    bob, cat = [await lobby.connect(ELSEWHERE).hello() for _ in range(2)]
+    await lobby.connect().hello(token=ann.token)
+    began = lobby.now()
+    await challenge_bot(cat, "markov")
+    assert lobby.now() - began < 0.1
+    await challenge_bot(bob, "champion")
+    assert lobby.now() - began == pytest.approx(newcomer_waits, abs=0.2)
