@@ -4,6 +4,9 @@ Inside, each window is a column, so that each gate's rows lie together in memory
 small that a call to numpy costs more than its arithmetic, so the code makes few calls, in place.
 """
 
+from functools import lru_cache
+from threading import get_ident
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -41,6 +44,12 @@ class _Tape:
         ]
 
 
+@lru_cache(maxsize=16)
+def _shared_tape(_thread: int, units: int, windows: int, length: int) -> _Tape:
+    """A tape outweighs its network, and is needed only for the length of a call."""
+    return _Tape(units, windows, length)
+
+
 class Network:
     """All its weights are views into `parameters`, so that one optimiser step moves them all."""
 
@@ -50,7 +59,6 @@ class Network:
         self.parameters = dice.normal(0, 0.3, cut + SYMBOLS * units)
         self._cell_weights = self.parameters[:cut].reshape(4 * units, -1)
         self._output_weights = self.parameters[cut:].reshape(SYMBOLS, units)
-        self._tapes: dict[tuple[int, ...], _Tape] = {}
 
     def forecast(self, windows: Symbols) -> Reals:
         """The chance of each symbol coming next, for each row of `windows`."""
@@ -78,8 +86,7 @@ class Network:
         return odds / np.add.reduce(odds)
 
     def _read(self, windows: Symbols) -> _Tape:
-        if (tape := self._tapes.get(windows.shape)) is None:
-            tape = self._tapes[windows.shape] = _Tape(self._units, *windows.shape)
+        tape = _shared_tape(get_ident(), self._units, *windows.shape)
         # A one-hot input always has one unit on, so its weights serve as the biases too.
         tape.symbols[:] = _ONE_HOT.take(windows.T, axis=0)
         for inputs, sums, gates, state, cell, hidden in tape.steps:

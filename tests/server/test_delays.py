@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from support.players import challenge_bot, invite, start_fight
+from support.postgres import one_server_only
 from support.virtual import ELSEWHERE, http_request, settle
 from throwdown.server.fights import seats
 
@@ -100,6 +101,7 @@ async def test_a_bot_does_not_wait_behind_another_addresss_seatings(lobby, monke
     await crowd[-1].expect("round_started")
 
 
+@one_server_only  # each node has queues of its own
 @pytest.mark.parametrize(("catching_up", "newcomer_waits"), [(2, 2), (60, 10)])
 async def test_a_new_fights_slow_bot_gives_way_to_a_resumed_ones_but_not_for_long(
     lobby, monkeypatch, catching_up, newcomer_waits
