@@ -82,6 +82,7 @@ class Network:
         return np.concatenate((d_cell_weights, error.dot(tape.last_hidden.T)), axis=None)
 
     def _chances(self, tape: _Tape) -> Reals:
+        # Here and at the gates, `exp` overflows past 709. A fight leaves its sums far below that.
         odds = np.exp(self._output_weights.dot(tape.last_hidden))
         return odds / np.add.reduce(odds)
 

@@ -1,7 +1,7 @@
 """Making a built-in bot ready for its fight, without holding up anyone else's."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from datetime import date
 from functools import partial
@@ -15,7 +15,6 @@ from ..store.store import Store
 from ..turns import Turns
 from .seats import BotSeat
 
-# After a restart a new fight's slow bot gives way to those of resumed ones, for up to 10 s.
 _WAITS, _SECONDS_A_WAIT = 100, 0.1
 
 
@@ -36,6 +35,13 @@ class BotSeating:
         rule = day and rule_for(day, self._store.secret)
         return BotSeat(bot, seed, rule, remembers=pairing.remembered)
 
+    async def give_way(self, is_called_off: Callable[[], bool]) -> None:
+        """After a restart, a new fight's costly bot lets those of resumed ones go first."""
+        for _ in range(_WAITS):
+            if self._coming_back.is_idle or is_called_off():
+                return
+            await asyncio.sleep(_SECONDS_A_WAIT)
+
     async def seat(
         self, bot: BotSeat, player: str, address: str, rounds: Sequence[Moves], *, resumed: bool
     ) -> None:
@@ -44,10 +50,6 @@ class BotSeating:
         needs_past = bot.remembers and wanted > 0
         past = await self._store.fights.past_for_bots(player, wanted) if needs_past else []
         is_slow = kind.is_costly or len(history) > kind.rounds_at_a_stretch
-        for _ in range(_WAITS if is_slow and not resumed else 0):
-            if self._coming_back.is_idle:
-                break
-            await asyncio.sleep(_SECONDS_A_WAIT)
         turns = self._coming_back if resumed else self._catching_up
         async with turns.take(address) if is_slow else nullcontext():
             await bot.sit_down(past, history, partial(self._costly_moves.take, address))

@@ -91,7 +91,7 @@ class LiveFight:
         self._reaction: bytes | None = None
         self._present: dict[Viewer, Seat] = {}
         self._absences: dict[Seat, Timer] = {}
-        self._resigned = self._called_off = False
+        self.resigned = self._called_off = False
         if self.bot:
             for each in earlier[-ROUNDS_FELT:]:
                 self._react(self.bot, each)
@@ -157,14 +157,14 @@ class LiveFight:
             raise RefusalError("wrong_round", round=current)
 
     def resign(self, seat: Seat) -> None:
-        self._resigned = True
+        self.resigned = True
         self.game.resign(seat)
         self.stirred.set()
 
     def call_off(self) -> None:
         """End it as stopped, which is no loss."""
         # A resignation that came first stands.
-        self._called_off |= not self._resigned
+        self._called_off |= not self.resigned
         self.resign(0)
 
     def close(self) -> None:

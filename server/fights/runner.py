@@ -162,6 +162,8 @@ class LocalRunner(Runner):
             if any(person.deserted for person in fight.people.values()):
                 return False
         if fight.bot:
+            if fight.bot.kind.is_costly and not resumed:
+                await self._bots.give_way(lambda: fight.resigned)
             player, rounds = pairing.players[0], game.rounds.moves
             await self._bots.seat(fight.bot, player, fight.address, rounds, resumed=resumed)
         elif fight.hand:

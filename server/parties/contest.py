@@ -11,7 +11,7 @@ from ...game.protocol.messages import ContestStatus, Placing, PlayerInfo, ShownC
 from ..clock import Timer
 from ..errors import RefusalError
 from ..wire import Connection, encode
-from .feed import PartyFeed
+from .feed import PartyFeed, Pulse
 from .grounds import Grounds
 
 MAX_PLACINGS = 16
@@ -131,9 +131,9 @@ class Contest(ABC):
             takes_latecomers=self.takes_latecomers,
         )
 
-    def pulse(self) -> object:
+    def pulse(self) -> Pulse:
         """Differs whenever `shown` would, names aside."""
-        return self.shown()
+        return Pulse(self.shown())
 
     @property
     @abstractmethod

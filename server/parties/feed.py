@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from ...game.protocol.messages import Cheered, Message, PartyState
 from ..errors import RefusalError
@@ -20,6 +21,13 @@ _CHEER_BURST_SECONDS = 2
 _LEAST_AUDIENCE = 20
 
 
+class Pulse(NamedTuple):
+    """The `scores` of live bouts are apart, since someone in a bout has no eyes for them."""
+
+    progress: object = None
+    scores: object = None
+
+
 class PartyFeed:
     """`state` says how the party stands, and `members` is the party's own collection of them.
 
@@ -31,16 +39,16 @@ class PartyFeed:
         grounds: Grounds,
         members: Collection[str],
         state: Callable[[], PartyState],
-        pulse: Callable[[], object],
+        pulse: Callable[[], Pulse],
     ) -> None:
         self.screens: dict[Connection, None] = {}
         self._grounds = grounds
         self._members = members
         self._state = state
         self._pulse = pulse
-        self._last_pulse: object = None
+        self._last_pulse = Pulse()
         self._changed = self._urgent = self._running = self._members_behind = False
-        self._fighters_behind = False
+        self._is_for_fighters = self._some_were_spared = False
         self._shown = b""
         self._last_state: PartyState | None = None
         self._members_due = self._cheers_paid_until = 0.0
@@ -94,6 +102,7 @@ class PartyFeed:
             while self._members and (self._changed or self._members_behind or self._is_live):
                 # Scores change unannounced, so a live contest is looked at again and again.
                 before, self._last_pulse = self._last_pulse, self._pulse()
+                self._is_for_fighters |= self._last_pulse.progress != before.progress
                 if self._changed or self._members_behind or self._last_pulse != before:
                     await self._show()
                 await asyncio.sleep(_GAP_SECONDS)
@@ -105,7 +114,7 @@ class PartyFeed:
         state, urgent = self._state(), self._urgent
         before, self._last_state = self._last_state, _without_clocks(state)
         is_news = self._changed or self._last_state != before
-        self._fighters_behind |= self._changed
+        self._is_for_fighters |= self._changed
         self._changed = self._urgent = False
         data = encode(state)
         await self._grounds.store.settled()
@@ -113,15 +122,17 @@ class PartyFeed:
             self._members_behind = True
             self._tell_screens(data)
         self._shown = data
+        # In a large league a bout may end out of sight, and its players must still catch up.
+        self._members_behind |= self._is_for_fighters and self._some_were_spared
         now = self._grounds.clock.time()
         if self._members_behind and (urgent or now >= self._members_due):
-            members = self._members if self._fighters_behind else self._onlookers(state)
-            self._members_behind = self._fighters_behind = False
+            members = self._members if self._is_for_fighters else self._onlookers(state)
+            self._some_were_spared = len(members) < len(self._members)
+            self._members_behind = self._is_for_fighters = False
             self._members_due = now + len(self._members) / MEMBERS_A_SECOND
             await self._trickle(data, members)
 
     def _onlookers(self, state: PartyState) -> list[str]:
-        """Someone in a bout has no eyes for the other scores, and the bout's end is news again."""
         fights = {player: self._grounds.roll.fight_of(player) for player in self._members}
         contest = state.contest.contest if state.contest else ""
         return [player for player, now in fights.items() if not now or now.contest != contest]

@@ -23,7 +23,7 @@ from ..sharing import Kind
 from ..store.parties import PartyRow, PastRow
 from ..wire import Connection, encode
 from .contest import MAX_CHOSEN, Contest
-from .feed import PartyFeed
+from .feed import PartyFeed, Pulse
 from .grounds import Grounds
 from .showdown_contest import ShowdownContest
 from .staged_contest import StagedContest
@@ -187,8 +187,8 @@ class Party:
             info = self._grounds.names[player]
             yield PartyMember(player, info.name, info.bot, player in self._grounds.online)
 
-    def _pulse(self) -> object:
-        return self.contest and self.contest.pulse()
+    def _pulse(self) -> Pulse:
+        return self.contest.pulse() if self.contest else Pulse()
 
     def _online_members(self) -> Iterator[str]:
         return (player for player in self.members if player in self._grounds.online)

@@ -13,7 +13,7 @@ from ..fights.fights import FightOver, FightTerms
 from ..fights.running import result_of
 from ..ids import new_id
 from .contest import Contest
-from .feed import PartyFeed
+from .feed import PartyFeed, Pulse
 from .grounds import Grounds
 
 MAX_BOUTS_A_STAGE = 16
@@ -85,11 +85,12 @@ class StagedContest(Contest):
         shown.stages, shown.bouts = stage_count(self.record), [*self._shown_bouts()]
         return shown
 
-    def pulse(self) -> object:
+    def pulse(self) -> Pulse:
         record, score_in = self.record, self._grounds.fights.score_in
         progress = (self._stage, self._starts_in, self._open, record.called_off, record.finished)
-        bouts = [bout.done or score_in(bout.fight or "") for bout in self._bouts]
-        return progress, bouts, len(record.entrants), {*record.withdrawn}
+        scores = [score_in(bout.fight or "") for bout in self._bouts]
+        bouts = [bout.done for bout in self._bouts], [score is None for score in scores]
+        return Pulse((progress, bouts, len(record.entrants), {*record.withdrawn}), scores)
 
     @property
     def _is_knockout(self) -> bool:
@@ -146,7 +147,6 @@ class StagedContest(Contest):
                 terms._replace(contest=self.id, clock=rules.clock, fight=bout.fight)
             )
             self.tell_status(bout.players)
-        self._feed.touch()  # or the fighters' last state would be of the countdown
 
     def _settle(self, slot: int, ended: FightEnded | None, rounds: Sequence[Moves]) -> None:
         bout, winner, absent = self._bouts[slot], None, list[str]()

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -67,3 +69,13 @@ async def test_it_plays_as_in_the_first_release():
     bot, history = build_bot("lstm", seed=1, past=random_rounds(300, seed=1)), random_rounds(40)
     moves = [await bot.choose_move(history[:played]) for played in range(len(history))]
     assert "".join(move[0] for move in moves) == "srssssssssssssssssssssssssssrrrrrsssssss"
+
+
+def test_networks_on_two_threads_do_not_disturb_each_other():
+    def gradients(seed):
+        dice = np.random.default_rng(seed)
+        network, lessons = Network(12, dice), dice.integers(3, size=(300, 8, 5))
+        return [network.gradient(lesson[:, :-1], lesson[:, -1]) for lesson in lessons]
+
+    with ThreadPoolExecutor(2) as threads:
+        assert np.array_equal([*threads.map(gradients, (0, 1))], [gradients(0), gradients(1)])

@@ -52,3 +52,14 @@ def test_of_alarms_that_ring_together_one_may_fail_and_another_be_cancelled(run)
         assert (rung, len(errors)) == (["last"], 1)
 
     run(test)
+
+
+def test_a_crowds_alarms_share_a_few_timers(run, monkeypatch):
+    async def test(alarms):
+        timers = []
+        monkeypatch.setattr(ListeningClock, "call_later", lambda *call: timers.append(call))
+        for number in range(1000):
+            alarms.call_later(20 + number / 1000, print)
+        assert 0 < len(timers) < 10
+
+    run(test)

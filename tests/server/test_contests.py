@@ -3,6 +3,7 @@
 import asyncio
 import csv
 import json
+from collections import defaultdict
 from typing import Annotated
 
 import pytest
@@ -168,10 +169,28 @@ async def test_a_score_in_mid_bout_reaches_all_but_those_who_are_fighting(lobby)
     await ann.send("resign", fight=theirs)
     await asyncio.sleep(2)
     assert sorted(bouts_shown_to(ann)) == [([0, 0], True), ([0, 1], False)]
-    assert bouts_shown_to(cat) == [([0, 0], False)] * 2
+    assert bouts_shown_to(cat) == bouts_shown_to(ann)
     await play_round(cat, dan, other, 2, "paper", "rock")
     await asyncio.sleep(2)
     assert sorted(bouts_shown_to(ann)) == [([0, 0], True), ([1, 1], False)]
+    assert ([0, 1], False) in bouts_shown_to(cat)
+
+
+@one_server_only
+async def test_a_player_whose_bout_ends_out_of_sight_catches_up_on_the_scores(lobby):
+    _, _, players = await start(lobby, 72, "league", clock=600, pause=1)
+    seats = defaultdict(list)
+    for player in players:
+        seats[(await player.expect("fight_joined"))["fight"]].append(player)
+    *fights, last = (row[0] for row in lobby.sql("SELECT fight_id FROM bouts ORDER BY slot"))
+    for fight in fights[:17]:
+        await seats[fight][0].send("resign", fight=fight)
+    await asyncio.sleep(2)
+    await play_round(*seats[fights[17]], fights[17], 1, "rock", "paper")
+    await asyncio.sleep(2)
+    await (leaver := seats[last][0]).send("resign", fight=last)
+    await asyncio.sleep(2)
+    assert bouts_shown_to(leaver)[0] == ([0, 1], False)
 
 
 async def test_someone_in_a_bout_still_hears_who_joins(lobby):

@@ -101,25 +101,37 @@ async def test_a_bot_does_not_wait_behind_another_addresss_seatings(lobby, monke
     await crowd[-1].expect("round_started")
 
 
-@one_server_only  # each node has queues of its own
-@pytest.mark.parametrize(("catching_up", "newcomer_waits"), [(2, 2), (60, 10)])
-async def test_a_new_fights_slow_bot_gives_way_to_a_resumed_ones_but_not_for_long(
-    lobby, monkeypatch, catching_up, newcomer_waits
-):
+async def resume_a_slow_lstm(lobby, monkeypatch, seconds):
     ann = await lobby.join()
     await challenge_bot(ann, "lstm")
     await lobby.restart()
     sit_down = seats.BotSeat.sit_down
 
     async def slowly(seat, *rounds):
-        await asyncio.sleep(catching_up * (seat.info.name == "lstm"))
+        await asyncio.sleep(seconds * (seat.info.name == "lstm"))
         await sit_down(seat, *rounds)
 
     monkeypatch.setattr(seats.BotSeat, "sit_down", slowly)
-    bob, cat = [await lobby.connect(ELSEWHERE).hello() for _ in range(2)]
     await lobby.connect().hello(token=ann.token)
-    began = lobby.now()
-    await challenge_bot(cat, "markov")
-    assert lobby.now() - began < 0.1
-    await challenge_bot(bob, "champion")
-    assert lobby.now() - began == pytest.approx(newcomer_waits, abs=0.2)
+
+
+@one_server_only  # each node has queues of its own
+@pytest.mark.parametrize(
+    ("bot", "catching_up", "waits"), [("markov", 2, 0), ("champion", 2, 2), ("champion", 60, 10)]
+)
+async def test_a_new_fights_costly_bot_gives_way_to_a_resumed_ones_but_not_for_long(
+    lobby, monkeypatch, bot, catching_up, waits
+):
+    await resume_a_slow_lstm(lobby, monkeypatch, catching_up)
+    bob, began = await lobby.connect(ELSEWHERE).hello(), lobby.now()
+    await challenge_bot(bob, bot)
+    assert lobby.now() - began == pytest.approx(waits, abs=0.2)
+
+
+async def test_a_resignation_ends_a_bots_giving_way(lobby, monkeypatch):
+    await resume_a_slow_lstm(lobby, monkeypatch, 60)
+    bob, began = await lobby.connect(ELSEWHERE).hello(), lobby.now()
+    await bob.send("challenge", bot="champion")
+    await bob.send("resign", fight=(await bob.expect("fight_joined"))["fight"])
+    await bob.expect("fight_ended")
+    assert lobby.now() - began < 0.3

@@ -3,6 +3,8 @@ import asyncio
 import pytest
 
 from support.players import play_round, start_fight
+from support.postgres import sqlite_only
+from support.virtual import settle
 from throwdown.server.store.pace import Pace
 
 
@@ -68,3 +70,20 @@ async def test_an_invite_and_a_resignation_are_stored_with_no_gathering(lobby, m
     fight = await start_fight(ann, bob)
     await ann.send("resign", fight=fight)
     assert (await bob.expect("fight_ended"))["reason"] == "resigned"
+
+
+@sqlite_only
+async def test_in_a_crowd_a_seal_goes_out_with_the_next_commits_news(lobby):
+    ann, bob, cat, dan = [await lobby.join() for _ in range(4)]
+    first, second = await start_fight(ann, bob), await start_fight(cat, dan)
+    lobby.server.store.pace_for(1000)
+    now = asyncio.get_running_loop().time
+    await play_round(ann, bob, first, 1, "rock", "paper")
+    began = now()
+    await ann.send("throw", fight=first, round=2, move="rock")
+    for player in (cat, dan):
+        await player.send("throw", fight=second, round=1, move="rock")
+    await bob.expect("sealed", round=2)
+    assert 0.01 < now() - began < 0.025
+    await settle()
+    assert cat.count("revealed") == 1

@@ -29,7 +29,7 @@ class Rests:
         self._is_commit_due = is_commit_due
         self._loop = asyncio.get_running_loop()
         self._put_off: list[Callable[[], None]] = []
-        self._deadline: asyncio.TimerHandle | None = None
+        self._deadline: asyncio.TimerHandle | None = None  # set for as long as work is put off
 
     def put_off(self, work: Callable[[], None]) -> None:
         if self._deadline:
