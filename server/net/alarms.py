@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from ..clock import ListeningClock
+from ..clock import ListeningClock, Timer
 
 # An alarm rings late by at most this share of its delay.
 _SLACK = 0.01
@@ -31,6 +31,7 @@ class Alarms:
         self.time = clock.time
         self._clock = clock
         self._by_time: dict[float, list[Alarm]] = {}
+        self._timers: dict[float, Timer] = {}
 
     def call_later(self, delay: float, callback: Callable[[], object]) -> Alarm:
         # A power of two, so that unlike delays still meet.
@@ -38,10 +39,20 @@ class Alarms:
         due = math.ceil((now + delay) / grain) * grain
         if due not in self._by_time:
             self._by_time[due] = []
-            self._clock.call_later(due - now, lambda: self._ring(due))
+            self._timers[due] = self._clock.call_later(due - now, lambda: self._ring(due))
         self._by_time[due].append(alarm := Alarm(callback))
         return alarm
 
+    def call_within(self, delay: float, callback: Callable[[], object]) -> Alarm:
+        """A little early, and so never late."""
+        return self.call_later(delay / (1 + _SLACK), callback)
+
+    def cancel_all(self) -> None:
+        self._by_time.clear()
+        while self._timers:
+            self._timers.popitem()[1].cancel()
+
     def _ring(self, due: float) -> None:
+        del self._timers[due]
         for alarm in self._by_time.pop(due):
             self._clock.loop.call_soon(alarm.ring)  # so that one's failure spares the rest

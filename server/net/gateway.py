@@ -87,6 +87,7 @@ class Gateway:
             socket.transport.abort()
         self._porch.drop_all()
         await asyncio.sleep(0)
+        self._alarms.cancel_all()
 
     def _take_request(self, connection: HttpConnection, request: HttpRequest) -> None:
         self._tasks.start(self._answer(connection, request))

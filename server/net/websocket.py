@@ -226,8 +226,8 @@ class WebSocket(asyncio.Protocol):
     def _next_check(self) -> Alarm:
         wait, alarms = self._rules.ping_interval, self._rules.alarms
         if 0.01 < (until_hello := self._hello_due - alarms.time()) < wait:
-            wait = until_hello
-        return alarms.call_later(wait, self._check_alive)
+            return alarms.call_later(until_hello, self._check_alive)
+        return alarms.call_within(wait, self._check_alive)
 
     def _check_alive(self) -> None:
         rules, session = self._rules, self.inbox.session
@@ -238,7 +238,7 @@ class WebSocket(asyncio.Protocol):
         # While messages go both ways, they do all that a ping would.
         until_lull = min(self._sent_at, self._heard_at) + rules.ping_interval - self._loop.time()
         if session.player and until_lull > rules.ping_interval / 2:
-            self._timer = rules.alarms.call_later(until_lull, self._check_alive)
+            self._timer = rules.alarms.call_within(until_lull, self._check_alive)
             return
         self._timer = self._next_check()
         anonymous = not (session.player or session.is_screen or self.inbox.waiting)
