@@ -10,7 +10,7 @@ from threading import get_ident
 import numpy as np
 from numpy.typing import NDArray
 
-from .learning import Reals
+from .learning import Reals, softmax
 
 Symbols = NDArray[np.int64]
 
@@ -82,9 +82,7 @@ class Network:
         return np.concatenate((d_cell_weights, error.dot(tape.last_hidden.T)), axis=None)
 
     def _chances(self, tape: _Tape) -> Reals:
-        # Here and at the gates, `exp` overflows past 709. A fight leaves its sums far below that.
-        odds = np.exp(self._output_weights.dot(tape.last_hidden))
-        return odds / np.add.reduce(odds)
+        return softmax(self._output_weights.dot(tape.last_hidden), axis=0)
 
     def _read(self, windows: Symbols) -> _Tape:
         tape = _shared_tape(get_ident(), self._units, *windows.shape)
@@ -93,7 +91,7 @@ class Network:
         for inputs, sums, gates, state, cell, hidden in tape.steps:
             write, keep, show, candidate, old_cell, squashed_cell = state
             self._cell_weights.dot(inputs, sums)
-            np.exp(gates, gates)
+            np.exp(gates, gates)  # it overflows past 709, far above what a fight can reach
             gates /= gates + _ONE
             np.add(keep * old_cell, write * np.tanh(candidate, candidate), cell)
             np.multiply(show, np.tanh(cell, squashed_cell), hidden)

@@ -54,6 +54,11 @@ async def test_it_knows_a_remembered_pattern_at_once_and_keeps_it(pattern, seed)
     assert gains.count(1) >= 0.8 * 60
 
 
+async def test_it_trusts_the_later_part_of_a_past():
+    bot = build_bot("lstm", seed=0, past=rounds("RRRRP" * 30 + "RRRRS" * 29 + "RRRR"))
+    assert await bot.choose_move([]) == "rock"
+
+
 @pytest.mark.parametrize("length", [1, 2, 3, 4, 77, 200, 203, 300, 700])
 async def test_it_plays_after_a_past_as_if_it_had_sat_through_it(length):
     past, history = random_rounds(length, seed=length), random_rounds(20)
