@@ -15,6 +15,7 @@ from ..store.store import Store
 from ..turns import Turns
 from .seats import BotSeat
 
+# However long the resumed fights' queue is, a new fight gives way for only 10 s.
 _WAITS, _SECONDS_A_WAIT = 100, 0.1
 
 
@@ -35,10 +36,10 @@ class BotSeating:
         rule = day and rule_for(day, self._store.secret)
         return BotSeat(bot, seed, rule, remembers=pairing.remembered)
 
-    async def give_way(self, is_called_off: Callable[[], bool]) -> None:
+    async def give_way(self, has_resigned: Callable[[], bool]) -> None:
         """After a restart, a new fight's costly bot lets those of resumed ones go first."""
         for _ in range(_WAITS):
-            if self._coming_back.is_idle or is_called_off():
+            if self._coming_back.is_idle or has_resigned():
                 return
             await asyncio.sleep(_SECONDS_A_WAIT)
 

@@ -30,17 +30,16 @@ class Alarms:
     def __init__(self, clock: ListeningClock) -> None:
         self.time = clock.time
         self._clock = clock
-        self._by_time: dict[float, list[Alarm]] = {}
-        self._timers: dict[float, Timer] = {}
+        self._by_time: dict[float, tuple[Timer, list[Alarm]]] = {}
 
     def call_later(self, delay: float, callback: Callable[[], object]) -> Alarm:
         # A power of two, so that unlike delays still meet.
         now, grain = self.time(), 2.0 ** math.floor(math.log2(_SLACK * delay))
         due = math.ceil((now + delay) / grain) * grain
         if due not in self._by_time:
-            self._by_time[due] = []
-            self._timers[due] = self._clock.call_later(due - now, lambda: self._ring(due))
-        self._by_time[due].append(alarm := Alarm(callback))
+            self._by_time[due] = self._clock.call_later(due - now, lambda: self._ring(due)), []
+        _, alarms = self._by_time[due]
+        alarms.append(alarm := Alarm(callback))
         return alarm
 
     def call_within(self, delay: float, callback: Callable[[], object]) -> Alarm:
@@ -48,11 +47,11 @@ class Alarms:
         return self.call_later(delay / (1 + _SLACK), callback)
 
     def cancel_all(self) -> None:
+        for timer, _ in self._by_time.values():
+            timer.cancel()
         self._by_time.clear()
-        while self._timers:
-            self._timers.popitem()[1].cancel()
 
     def _ring(self, due: float) -> None:
-        del self._timers[due]
-        for alarm in self._by_time.pop(due):
+        _, alarms = self._by_time.pop(due)
+        for alarm in alarms:
             self._clock.loop.call_soon(alarm.ring)  # so that one's failure spares the rest

@@ -2,27 +2,21 @@ import asyncio
 from functools import partial
 from random import Random
 
-import pytest
-
-from support.virtual import virtual_loop
+from support.virtual import run_on_virtual_time
 from throwdown.server.clock import ListeningClock
 from throwdown.server.net.alarms import Alarms
 
 
-@pytest.fixture
-def run():
-    """Runs a test on virtual time, with a clock that beats."""
-
-    async def with_alarms(test):
+def run(test):
+    async def with_a_beating_clock():
         beating = asyncio.create_task((clock := ListeningClock()).beat())
         await test(Alarms(clock))
         beating.cancel()
 
-    with asyncio.Runner(loop_factory=virtual_loop) as runner:
-        yield lambda test: runner.run(with_alarms(test))
+    run_on_virtual_time(with_a_beating_clock())
 
 
-def test_an_alarm_is_never_early_and_at_most_a_hundredth_late(run):
+def test_an_alarm_is_never_early_and_at_most_a_hundredth_late():
     async def test(alarms):
         dice, lateness = Random(0), []
 
@@ -40,7 +34,7 @@ def test_an_alarm_is_never_early_and_at_most_a_hundredth_late(run):
     run(test)
 
 
-def test_of_alarms_that_ring_together_one_may_fail_and_another_be_cancelled(run):
+def test_of_alarms_that_ring_together_one_may_fail_and_another_be_cancelled():
     async def test(alarms):
         rung, errors = [], []
         asyncio.get_running_loop().set_exception_handler(lambda _, error: errors.append(error))
@@ -54,7 +48,7 @@ def test_of_alarms_that_ring_together_one_may_fail_and_another_be_cancelled(run)
     run(test)
 
 
-def test_a_crowds_alarms_share_a_few_timers(run, monkeypatch):
+def test_a_crowds_alarms_share_a_few_timers(monkeypatch):
     async def test(alarms):
         timers = []
         monkeypatch.setattr(ListeningClock, "call_later", lambda *call: timers.append(call))
