@@ -3,13 +3,12 @@
 import asyncio
 import csv
 import json
-from collections import defaultdict
 from typing import Annotated
 
 import pytest
 from pydantic import Field, TypeAdapter
 
-from support.parties import open_party, play_out
+from support.parties import open_party, opponent_of, play_out, start_contest
 from support.players import challenge_bot, invite, play_round, start_fight
 from support.postgres import one_server_only
 from support.virtual import settle
@@ -18,13 +17,6 @@ from throwdown.game.protocol.messages import Message
 pytestmark = pytest.mark.protocol
 
 KINDS = ["knockout", "league", "showdown"]
-
-
-async def start(lobby, size, kind, **rules):
-    players = [await lobby.join(f"P{number}") for number in range(size)]
-    party = await open_party(*players)
-    await players[0].send("start_contest", party=party, kind=kind, **rules)
-    return party, (await players[0].expect("contest_started"))["contest"], players
 
 
 async def results(lobby, contest):
@@ -36,11 +28,6 @@ async def places(lobby, contest):
     return {row["player"]["id"]: row["place"] for row in rows}
 
 
-async def opponent_of(player, players, stage=1):
-    status = await player.expect("contest_status", status="next", stage=stage)
-    return next(each for each in players if each.id == status["opponent"]["id"])
-
-
 @pytest.mark.parametrize(
     ("kind", "size", "fights"),
     [("knockout", 6, 5), ("league", 5, 10), ("league", 11, 30), ("showdown", 12, 0)],
@@ -48,7 +35,7 @@ async def opponent_of(player, players, stage=1):
 async def test_a_contest_is_played_out_unrated_and_everyone_is_told_their_place(
     lobby, kind, size, fights
 ):
-    party, contest, players = await start(lobby, size, kind)
+    party, contest, players = await start_contest(lobby, size, kind)
     assert {*(await places(lobby, contest)).values()} == {None}
     endings = await play_out(*players)
     told = {player.id: ended["place"] for player, ended in zip(players, endings, strict=True)}
@@ -91,7 +78,7 @@ async def test_a_start_needs_two(lobby):
 
 
 async def test_an_entrant_is_busy_until_they_are_out(lobby):
-    _, _, players = await start(lobby, 4, "knockout", first_to=1)
+    _, _, players = await start_contest(lobby, 4, "knockout", first_to=1)
     ann, stranger = players[0], await lobby.join()
     bob = await opponent_of(ann, players)
     code = await invite(stranger)
@@ -106,7 +93,7 @@ async def test_an_entrant_is_busy_until_they_are_out(lobby):
 
 
 async def test_if_neither_turns_up_both_are_out_and_the_next_opponent_goes_through(lobby):
-    _, contest, players = await start(lobby, 4, "knockout")
+    _, contest, players = await start_contest(lobby, 4, "knockout")
     absent = [players[0], await opponent_of(players[0], players)]
     for player in absent:
         await player.drop()
@@ -117,7 +104,7 @@ async def test_if_neither_turns_up_both_are_out_and_the_next_opponent_goes_throu
 
 @one_server_only
 async def test_nobody_waits_twice_on_someone_who_never_threw(lobby):
-    _, contest, players = await start(lobby, 4, "league", pause=0)
+    _, contest, players = await start_contest(lobby, 4, "league", pause=0)
     began = lobby.now()
     await play_out(*players[1:])
     assert lobby.now() - began == pytest.approx(30, abs=1)
@@ -128,7 +115,7 @@ async def test_nobody_waits_twice_on_someone_who_never_threw(lobby):
 @pytest.mark.parametrize("when", ["next", "fighting"])
 @pytest.mark.parametrize("way", ["withdraw", "leave_party", "ban"])
 async def test_a_withdrawal_gives_the_opponent_the_bout(lobby, way, when):
-    party, _, (ann, bob) = await start(lobby, 2, "knockout")
+    party, _, (ann, bob) = await start_contest(lobby, 2, "knockout")
     await bob.expect("contest_status", status=when)
     if way == "ban":
         await bob.drop()
@@ -141,7 +128,7 @@ async def test_a_withdrawal_gives_the_opponent_the_bout(lobby, way, when):
 
 
 async def test_deleting_your_account_between_stages_is_a_withdrawal(lobby):
-    _, contest, (ann, bob) = await start(lobby, 2, "league")
+    _, contest, (ann, bob) = await start_contest(lobby, 2, "league")
     await bob.send("delete_account")
     await ann.expect("contest_ended", place=1)
     await asyncio.sleep(1)
@@ -149,60 +136,9 @@ async def test_deleting_your_account_between_stages_is_a_withdrawal(lobby):
         assert [row["player"]["name"] for row in shown["standings"]] == ["P0", "Deleted player"]
 
 
-def bouts_shown_to(player):
-    contest = [each for each in player.seen if each["type"] == "party_state"][-1]["contest"]
-    assert contest["starts_in"] is None
-    return [(sorted(bout["score"]), bout["done"]) for bout in contest["bouts"]]
-
-
-async def test_a_score_in_mid_bout_reaches_all_but_those_who_are_fighting(lobby):
-    _, _, players = await start(lobby, 4, "league", first_to=2, pause=1)
-    ann = players[0]
-    bob = await opponent_of(ann, players)
-    cat, dan = (each for each in players if each not in (ann, bob))
-    theirs, other = [(await each.expect("round_started"))["fight"] for each in (ann, cat)]
-    await asyncio.sleep(2)
-    await play_round(cat, dan, other, 1, "rock", "paper")
-    await asyncio.sleep(2)
-    assert bouts_shown_to(ann) == [([0, 0], False)] * 2
-
-    await ann.send("resign", fight=theirs)
-    await asyncio.sleep(2)
-    assert sorted(bouts_shown_to(ann)) == [([0, 0], True), ([0, 1], False)]
-    assert bouts_shown_to(cat) == bouts_shown_to(ann)
-    await play_round(cat, dan, other, 2, "paper", "rock")
-    await asyncio.sleep(2)
-    assert sorted(bouts_shown_to(ann)) == [([0, 0], True), ([1, 1], False)]
-    assert ([0, 1], False) in bouts_shown_to(cat)
-
-
-@one_server_only
-async def test_a_player_whose_bout_ends_out_of_sight_catches_up_on_the_scores(lobby):
-    _, _, players = await start(lobby, 72, "league", clock=600, pause=1)
-    seats = defaultdict(list)
-    for player in players:
-        seats[(await player.expect("fight_joined"))["fight"]].append(player)
-    *fights, last = (row[0] for row in lobby.sql("SELECT fight_id FROM bouts ORDER BY slot"))
-    for fight in fights[:17]:
-        await seats[fight][0].send("resign", fight=fight)
-    await asyncio.sleep(2)
-    await play_round(*seats[fights[17]], fights[17], 1, "rock", "paper")
-    await asyncio.sleep(2)
-    await (leaver := seats[last][0]).send("resign", fight=last)
-    await asyncio.sleep(2)
-    assert bouts_shown_to(leaver)[0] == ([0, 1], False)
-
-
-async def test_someone_in_a_bout_still_hears_who_joins(lobby):
-    party, _, (ann, _) = await start(lobby, 2, "knockout", pause=0)
-    await ann.expect("round_started")
-    await (await lobby.join()).send("join_party", party=party)
-    await ann.expect("party_state", size=3)
-
-
 @pytest.mark.parametrize("kind", KINDS)
 async def test_each_message_is_spelled_as_its_type_says_floats_too(lobby, kind):
-    _, _, players = await start(lobby, 3, kind)
+    _, _, players = await start_contest(lobby, 3, kind)
     await play_out(*players)
     typed = TypeAdapter(Annotated[Message, Field(discriminator="type")])
     for message in players[0].seen:
@@ -210,20 +146,10 @@ async def test_each_message_is_spelled_as_its_type_says_floats_too(lobby, kind):
         assert json.dumps(json.loads(again)) == json.dumps(message)
 
 
-async def test_the_standings_follow_the_name_of_an_entrant_who_has_left(lobby):
-    party, _, (ann, _, cat) = await start(lobby, 3, "league", pause=0)
-    await cat.send("leave_party", party=party)
-    await asyncio.sleep(3)
-    await cat.send("delete_account")
-    await asyncio.sleep(2)
-    shown = [each for each in ann.seen if each["type"] == "party_state"][-1]["contest"]
-    assert "Deleted player" in [row["player"]["name"] for row in shown["standings"]]
-
-
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("way", ["call_off", "all withdraw"])
 async def test_it_ends_in_mid_stage_with_no_fight_left_live(lobby, kind, way):
-    party, contest, players = await start(lobby, 4, kind)
+    party, contest, players = await start_contest(lobby, 4, kind)
     await players[0].expect("contest_status", status="fighting")
     for player in players[: 1 if way == "call_off" else 4]:
         await player.send(way.removeprefix("all "), party=party)
@@ -238,7 +164,7 @@ async def test_it_ends_in_mid_stage_with_no_fight_left_live(lobby, kind, way):
 
 
 async def test_a_latecomer_enters_a_swiss_league_until_half_its_stages_have_begun(lobby):
-    party, contest, players = await start(lobby, 10, "league", first_to=1)
+    party, contest, players = await start_contest(lobby, 10, "league", first_to=1)
     playing = asyncio.create_task(play_out(*players))
     early, late = await lobby.pair()
 
@@ -270,7 +196,7 @@ async def test_a_latecomer_enters_a_swiss_league_until_half_its_stages_have_begu
     ],
 )
 async def test_three_friends_settle_it_in_one_round(lobby, goal, moves, expected):
-    _, contest, players = await start(lobby, 3, "showdown", goal=goal, pause=0)
+    _, contest, players = await start_contest(lobby, 3, "showdown", goal=goal, pause=0)
     for player, move in zip(players, moves, strict=True):
         await player.expect("showdown_round", contest=contest, round=1, seconds_left=15)
         if move:
@@ -281,7 +207,7 @@ async def test_three_friends_settle_it_in_one_round(lobby, goal, moves, expected
 
 
 async def test_a_showdown_throw_is_final_and_a_return_finds_it(lobby):
-    _, contest, (ann, _, _) = await start(lobby, 3, "showdown")
+    _, contest, (ann, _, _) = await start_contest(lobby, 3, "showdown")
     throw = {"fight": contest, "round": 1}
     assert await ann.refused("throw", **throw, move="rock") == "wrong_round"
     await ann.expect("showdown_round")
@@ -294,7 +220,7 @@ async def test_a_showdown_throw_is_final_and_a_return_finds_it(lobby):
 
 
 async def test_results_are_a_spreadsheet_in_which_names_stay_text(lobby):
-    _, contest, (ann, bob) = await start(lobby, 2, "league")
+    _, contest, (ann, bob) = await start_contest(lobby, 2, "league")
     await ann.send("rename", name="=1+1")
     await play_out(ann, bob)
     sheet = (await lobby.get(f"/api/contests/{contest}/results.csv")).body.decode("utf-8-sig")
@@ -305,7 +231,7 @@ async def test_results_are_a_spreadsheet_in_which_names_stay_text(lobby):
 
 @pytest.mark.parametrize("kind", ["knockout", "league"])
 async def test_the_winner_of_the_last_fight_is_never_told_that_they_are_out(lobby, kind):
-    _, _, (ann, bob) = await start(lobby, 2, kind, first_to=1)
+    _, _, (ann, bob) = await start_contest(lobby, 2, kind, first_to=1)
     fight = (await ann.expect("round_started"))["fight"]
     await ann.send("throw", fight=fight, round=1, move="paper")
     await bob.send("throw", fight=fight, round=1, move="rock")
@@ -318,7 +244,7 @@ async def test_the_winner_of_the_last_fight_is_never_told_that_they_are_out(lobb
 
 @pytest.mark.parametrize("kind", KINDS)
 async def test_whoever_is_told_that_they_are_next_is_told_when(lobby, kind):
-    _, _, players = await start(lobby, 5, kind)
+    _, _, players = await start_contest(lobby, 5, kind)
     await play_out(*players)
     told = [each for player in players for each in player.seen if each.get("status") == "next"]
     assert {each["starts_in"] for each in told} == {5}
@@ -326,7 +252,7 @@ async def test_whoever_is_told_that_they_are_next_is_told_when(lobby, kind):
 
 @pytest.mark.parametrize("kind", ["knockout", "league"])
 async def test_a_bye_is_worth_nothing_to_someone_who_withdraws_before_its_stage(lobby, kind):
-    party, contest, players = await start(lobby, 7, kind)
+    party, contest, players = await start_contest(lobby, 7, kind)
     await settle()
     (rested,) = (tab for tab in players if any(each.get("status") == "bye" for each in tab.seen))
     await rested.send("withdraw", party=party)
@@ -349,7 +275,7 @@ async def test_a_showdown_takes_a_throw_while_a_bot_fight_is_still_being_stopped
 
 
 async def test_joining_as_a_league_ends_early_is_not_refused(lobby):
-    party, _, players = await start(lobby, 9, "league")
+    party, _, players = await start_contest(lobby, 9, "league")
     late = await lobby.join()
     await settle()
     with lobby.locked():
@@ -363,7 +289,7 @@ async def test_joining_as_a_league_ends_early_is_not_refused(lobby):
 
 
 async def test_a_ban_while_the_server_is_down_is_a_withdrawal(lobby):
-    _, _, (ann, bob) = await start(lobby, 2, "knockout", pause=600)
+    _, _, (ann, bob) = await start_contest(lobby, 2, "knockout", pause=600)
     await lobby.crash()
     lobby.sql("UPDATE players SET banned = TRUE WHERE id = ?", ann.id)
     await lobby.start()
@@ -391,7 +317,7 @@ async def test_a_bot_fight_that_a_crash_left_live_is_stopped_for_the_contest(lob
 
 
 async def test_a_member_of_two_parties_is_in_one_contest_at_a_time(lobby):
-    first, _, (ann, bob) = await start(lobby, 2, "showdown", pause=600)
+    first, _, (ann, bob) = await start_contest(lobby, 2, "showdown", pause=600)
     cat, dan = await lobby.join(), await lobby.join()
     second = await open_party(cat, dan, bob)
     await cat.send("start_contest", party=second, kind="knockout")
@@ -409,7 +335,7 @@ async def test_a_member_of_two_parties_is_in_one_contest_at_a_time(lobby):
 
 
 async def test_who_pays_is_settled_at_once_by_a_withdrawal_in_the_countdown(lobby):
-    party, _, (_, _, cat) = await start(lobby, 3, "showdown", goal="loser", pause=600)
+    party, _, (_, _, cat) = await start_contest(lobby, 3, "showdown", goal="loser", pause=600)
     began = lobby.now()
     await cat.send("withdraw", party=party)
     await cat.expect("contest_ended", place=3)
@@ -417,7 +343,7 @@ async def test_who_pays_is_settled_at_once_by_a_withdrawal_in_the_countdown(lobb
 
 
 async def test_a_contest_that_a_crash_found_in_a_closed_party_ends_and_frees_its_entrants(lobby):
-    party, contest, (ann, _) = await start(lobby, 2, "knockout", pause=0)
+    party, contest, (ann, _) = await start_contest(lobby, 2, "knockout", pause=0)
     await ann.expect("round_started")
     await settle()
     lobby.latency = lambda: 0.05

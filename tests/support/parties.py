@@ -15,6 +15,18 @@ async def open_party(host, *guests):
     return party
 
 
+async def start_contest(lobby, size, kind, **rules):
+    players = [await lobby.join(f"P{number}") for number in range(size)]
+    party = await open_party(*players)
+    await players[0].send("start_contest", party=party, kind=kind, **rules)
+    return party, (await players[0].expect("contest_started"))["contest"], players
+
+
+async def opponent_of(player, players, stage=1):
+    status = await player.expect("contest_status", status="next", stage=stage)
+    return next(each for each in players if each.id == status["opponent"]["id"])
+
+
 async def play_out(*players, seed=0):
     """Each throws at random whenever asked. Returns their `contest_ended`s."""
     dice = Random(seed)
