@@ -1,12 +1,15 @@
-"""Messages as bytes: encoded once, however many connections get them."""
+"""Requests and messages as bytes. A message is encoded once, however many connections get it."""
 
 import asyncio
 from collections.abc import Callable
-from typing import Protocol
+from typing import Literal, Protocol
 
-from msgspec.json import Encoder
+from msgspec import DecodeError, Struct
+from msgspec.json import Decoder, Encoder
 
 from ..game.protocol.messages import Message, SignOutReason
+from ..game.protocol.requests import Request, Throw, parse_request
+from ..game.rules import Move
 from .sharing import Sharer
 
 _REASSURE_SECONDS = 2
@@ -14,6 +17,27 @@ _REASSURE_SECONDS = 2
 # Pydantic's JSON in half the time, but for an int in a float's field, which gets no ".0".
 # The hook makes a `Sentence` a plain string.
 encode: Callable[[Message], bytes] = Encoder(enc_hook=str.__str__).encode
+
+
+class _PlainThrow(Struct, forbid_unknown_fields=True):
+    type: Literal["throw"]
+    fight: str
+    round: int
+    move: Move
+
+
+_decode_throw = Decoder(_PlainThrow).decode
+
+
+def decode(message: bytes) -> Request:
+    """`parse_request`, with a short cut for the well-formed throws that most requests are."""
+    if message.find(b'"throw"') < 0:
+        return parse_request(message)
+    try:
+        throw = _decode_throw(message)
+    except (DecodeError, UnicodeDecodeError):
+        return parse_request(message)
+    return Throw(throw.fight, throw.round, throw.move)
 
 
 class Reassurance:

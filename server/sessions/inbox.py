@@ -4,10 +4,10 @@ import logging
 from collections.abc import Awaitable
 
 from ...game.protocol.messages import Delayed
-from ...game.protocol.requests import Request, Resign, Throw, parse_request
+from ...game.protocol.requests import Request, Resign, Throw
 from ..errors import RefusalError
 from ..tasks import Tasks
-from ..wire import Reassurance
+from ..wire import Reassurance, decode
 from .session import Dispatching, Session
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ class Inbox:
 
     def receive(self, message: bytes) -> None:
         try:
-            request = parse_request(message)
+            request = decode(message)
         except ValueError as error:
             self._refuse(RefusalError("bad_message", problem=str(error)), None)
             return
