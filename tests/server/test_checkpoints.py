@@ -1,6 +1,7 @@
 import asyncio
 import sqlite3
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,6 +18,11 @@ RECORD = "INSERT INTO bot_records VALUES (?, 0, 0, 0, 0, 0)"
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "a.db"
+
+
+@pytest.fixture(autouse=True)
+def _look_after_every_commit(monkeypatch):
+    monkeypatch.setattr(checkpoints, "_LOOK_SECONDS", 0)
 
 
 async def checkpoint_over(db):
@@ -37,6 +43,18 @@ async def test_the_wal_is_emptied_into_the_file_once_it_is_long_whoever_filled_i
         await db.write()
         await checkpoint_over(db)
         assert ballasts_and_wal_bytes(path) == (2, WAL_BYTES)
+
+
+async def test_a_wal_that_grows_between_looks_is_emptied_at_the_next(path, monkeypatch):
+    monkeypatch.setattr(checkpoints, "_LOOK_SECONDS", 1)
+    monkeypatch.setattr(checkpoints, "time", SimpleNamespace(monotonic=lambda: len(found) / 2))
+    found = []
+    async with open_sqlite(path, time.time, print) as db:
+        for statements in ([], [(BALLAST.format("ours"), ())], []):
+            await db.write(*statements)
+            await checkpoint_over(db)
+            found.append(ballasts_and_wal_bytes(path)[0])
+    assert found == [0, 0, 1]
 
 
 async def test_commits_go_on_meanwhile_and_the_last_pass_moves_what_is_left(path, monkeypatch):

@@ -63,8 +63,8 @@ class InlineWriter(WritingConnection):
     def __init__(self, lobby, path):
         super().__init__(path)
         self._db.executescript("PRAGMA synchronous = OFF; PRAGMA busy_timeout = 0")
-        self._on_thread = lobby.on_disk
-        self._thread.submit = lambda job, *arguments: job(*arguments)
+        self._thread.run = lobby.on_disk
+        self._thread.call = lambda work: work()
 
 
 class Wire(asyncio.Transport):
@@ -248,11 +248,11 @@ class VirtualLobby:
     def now(self):
         return EPOCH + asyncio.get_running_loop().time() + self.days_skipped * 24 * 3600
 
-    async def on_disk(self, work, *arguments):
+    async def on_disk(self, work):
         await asyncio.sleep(self.latency())
         if self.powered_off:
             raise sqlite3.DatabaseError("the power is off")
-        result = work(*arguments)
+        result = work()
         await asyncio.sleep(self.latency())
         return result
 

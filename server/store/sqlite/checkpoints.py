@@ -6,11 +6,12 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 from .file import beside, read_migrations
+from .worker import Worker
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +19,8 @@ log = logging.getLogger(__name__)
 WAL_BYTES = 16 * 2**20
 # A long read, such as a backup's, keeps a checkpoint from finishing.
 _RETRY_SECONDS = 1
+# Asking for the WAL's size after every commit would cost a busy server dear.
+_LOOK_SECONDS = 0.1
 # Each pass leaves what was committed meanwhile, so each is shorter than the one before.
 _PASSES_ASIDE = 3
 
@@ -33,7 +36,7 @@ class Checkpoints:
         path: Path,
         connect: Callable[[], sqlite3.Connection],
         writing: sqlite3.Connection,
-        writing_thread: Executor,
+        writing_thread: Worker,
     ) -> None:
         self._wal = beside(path.resolve(), "-wal")
         self._format = len(read_migrations())
@@ -47,8 +50,11 @@ class Checkpoints:
 
     def start_if_due(self) -> None:
         """If one fails, a later call tries again."""
+        if (now := time.monotonic()) < self._none_until:
+            return
+        self._none_until = now + _LOOK_SECONDS
         with suppress(OSError):
-            if time.monotonic() >= self._none_until and self._wal.stat().st_size > WAL_BYTES:
+            if self._wal.stat().st_size > WAL_BYTES:
                 self._none_until = math.inf
                 self._thread.submit(self._run)
 
@@ -64,11 +70,11 @@ class Checkpoints:
         is_done = False
         try:
             for _ in range(_PASSES_ASIDE):
-                self._writing_thread.submit(self._change_a_page).result()
+                self._writing_thread.call(self._change_a_page)
                 self._db.execute("PRAGMA wal_checkpoint").fetchall()
                 # SQLite syncs only in a pass that leaves nothing, which would make the last long.
                 os.fsync(self._file)
-            is_done = self._writing_thread.submit(self._last_pass).result()
+            is_done = self._writing_thread.call(self._last_pass)
             self._is_failing = False
         except (OSError, sqlite3.Error) as error:
             if not self._is_failing:

@@ -1,23 +1,15 @@
 """A group of statements as one transaction, run whole on the writing connection's own thread."""
 
-import asyncio
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
-from typing import TypeVar
 
 from ..statements import ROWS, ClashError, OutageError, Statement, batched
 from .checkpoints import WAL_BYTES, Checkpoints
+from .worker import Worker
 
-Result = TypeVar("Result")
-
-# A quick job is waited for with the loop standing still. Beside a busy loop, the thread would wait
-# for the GIL several times in each statement.
-_STAND_BY_SECONDS = 0.005
 # A step for each row would wait for the GIL as many times.
 _MAX_ROWS = 100
 # Each count of rows is a statement of its own, and the long ones are large.
@@ -51,12 +43,12 @@ class WritingConnection:
 
     def __init__(self, path: Path) -> None:
         self._db = _connect(path)
-        self._thread = ThreadPoolExecutor(1, "writer")
+        self._thread = Worker("writer")
         self._checkpoints = Checkpoints(path, partial(_connect, path), self._db, self._thread)
 
     async def transact(self, writes: Iterable[Sequence[Statement]]) -> None:
         try:
-            await self._on_thread(self._transact, [*_merged(writes)])
+            await self._thread.run(partial(self._transact, [*_merged(writes)]))
         except sqlite3.IntegrityError as error:
             raise ClashError(error) from error
         except sqlite3.OperationalError as error:
@@ -67,19 +59,13 @@ class WritingConnection:
 
     async def data_version(self) -> int:
         """A number that changes when any other connection commits."""
-        return await self._on_thread(lambda: self._db.execute("PRAGMA data_version").fetchone()[0])
+        return await self._thread.run(lambda: self._db.execute("PRAGMA data_version").fetchone()[0])
 
     def close(self) -> None:
         self._checkpoints.finish()
-        self._thread.shutdown()
+        self._thread.close()
         self._db.close()
         self._checkpoints.close()
-
-    async def _on_thread(self, job: Callable[..., Result], *arguments: object) -> Result:
-        outcome = self._thread.submit(job, *arguments)
-        with suppress(TimeoutError):
-            return outcome.result(_STAND_BY_SECONDS)
-        return await asyncio.wrap_future(outcome)
 
     def _transact(self, statements: list[Statement]) -> None:
         if len(statements) == 1:

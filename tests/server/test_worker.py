@@ -1,0 +1,50 @@
+import asyncio
+import threading
+from contextlib import closing
+
+import pytest
+
+from throwdown.server.store.sqlite import worker
+from throwdown.server.store.sqlite.worker import Worker
+
+
+@pytest.fixture
+async def thread():
+    with closing(Worker("test")) as opened:
+        yield opened
+
+
+async def test_the_loop_stands_by_for_a_quick_job(thread, monkeypatch):
+    monkeypatch.setattr(worker, "_STAND_BY_SECONDS", 60)
+    asyncio.get_running_loop().call_soon((ticks := []).append, 1)
+    assert await thread.run(lambda: threading.current_thread().name) == "test"
+    assert ticks == []
+
+
+async def test_the_loop_goes_on_beside_a_slow_job(thread):
+    gate = threading.Event()
+    asyncio.get_running_loop().call_soon(gate.set)
+    assert await thread.run(lambda: gate.wait(10))
+
+
+async def test_no_answer_is_lost_as_the_loop_gives_up_standing_by(thread, monkeypatch):
+    monkeypatch.setattr(worker, "_STAND_BY_SECONDS", 0)
+    assert [await thread.run(number.__neg__) for number in range(500)] == [*range(0, -500, -1)]
+
+
+async def test_a_failure_reaches_its_caller_and_spares_the_thread(thread):
+    with pytest.raises(ZeroDivisionError):
+        await thread.run(lambda: 1 / 0)
+    with pytest.raises(KeyError):
+        await asyncio.to_thread(thread.call, {}.popitem)
+    assert await asyncio.to_thread(thread.call, int) == 0
+
+
+async def test_closing_waits_for_a_job_whose_caller_has_gone():
+    thread, gate, done = Worker("test"), threading.Event(), []
+    caller = asyncio.create_task(thread.run(lambda: done.append(gate.wait(10))))
+    await asyncio.sleep(0)
+    caller.cancel()
+    gate.set()
+    thread.close()
+    assert done == [True]
