@@ -1,8 +1,10 @@
-"""Ratings, by openskill's Plackett-Luce model."""
+"""Ratings, by Weng and Lin's Plackett-Luce model.
 
+Its case of two players is short. The tests hold this to openskill's slower, general one.
+"""
+
+import math
 from typing import NamedTuple
-
-from openskill.models import PlackettLuce
 
 from ...game.rules import Seat
 from ..store.results import Experience, Rated
@@ -10,12 +12,13 @@ from ..store.results import Experience, Rated
 # A rating is provisional until it has been tested this much.
 FIGHTS_TO_SETTLE, OPPONENTS_TO_SETTLE, DAYS_TO_SETTLE = 10, 5, 3
 
-_MODEL = PlackettLuce()
+# The spread of one fight's luck, and how far a skill may drift between fights.
+_BETA, _TAU = 25 / 6, 25 / 300
 
 
 class Skill(NamedTuple):
-    mu: float = _MODEL.mu
-    sigma: float = _MODEL.sigma
+    mu: float = 25.0
+    sigma: float = 25 / 3
 
     @property
     def rating(self) -> int:
@@ -24,11 +27,18 @@ class Skill(NamedTuple):
 
 
 def rate(skills: tuple[Skill, Skill], winner: Seat | None) -> tuple[Skill, Skill]:
-    teams = [[_MODEL.rating(skill.mu, skill.sigma)] for skill in skills]
-    # Given `ranks`, openskill leaves cycles behind, and collecting them stalls a busy server.
-    step, ranks = -1 if winner == 1 else 1, [0.0, 0.0] if winner is None else None
-    (left,), (right,) = _MODEL.rate(teams[::step], ranks=ranks)[::step]
-    return Skill(left.mu, left.sigma), Skill(right.mu, right.sigma)
+    left, right = skills
+    lefts_score = 0.5 if winner is None else 1 - winner
+    return _after(left, right, lefts_score), _after(right, left, 1 - lefts_score)
+
+
+def _after(own: Skill, other: Skill, score: float) -> Skill:
+    variance = own.sigma**2 + _TAU**2
+    spread = math.sqrt(variance + other.sigma**2 + _TAU**2 + 2 * _BETA**2)
+    expected = 1 / (1 + math.exp((other.mu - own.mu) / spread))
+    learnt = (variance / spread**2) ** 1.5 * expected * (1 - expected)
+    mu = own.mu + variance / spread * (score - expected)
+    return Skill(mu, math.sqrt(variance * (1 - learnt)))
 
 
 def after_fight(before: Rated | None, skill: Skill, opponent: str, day: str) -> Rated:

@@ -1,26 +1,21 @@
-import gc
-
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from openskill.models import PlackettLuce
 
 from throwdown.server.players.ratings import Skill, rate
 
-SKILLS = Skill(31, 2.5), Skill(22, 7)
+MODEL = PlackettLuce()
+SKILLS = st.builds(Skill, st.floats(-100, 200), st.floats(0.01, 12))
+
+
+def test_a_new_player_starts_as_in_openskill():
+    assert Skill() == (MODEL.mu, MODEL.sigma)
 
 
 @pytest.mark.parametrize(("winner", "ranks"), [(0, [0, 1]), (1, [1, 0]), (None, [0, 0])])
-def test_a_result_moves_skills_as_its_ranks_would(winner, ranks):
-    model = PlackettLuce()
-    expected = model.rate([[model.rating(*skill)] for skill in SKILLS], ranks=ranks)
-    assert [*rate(SKILLS, winner)] == [(each.mu, each.sigma) for (each,) in expected]
-
-
-@pytest.mark.parametrize("winner", [0, 1])
-def test_rating_a_win_leaves_nothing_for_the_collector(winner):
-    gc.collect()
-    gc.disable()
-    try:
-        rate(SKILLS, winner)
-        assert gc.collect(0) == 0
-    finally:
-        gc.enable()
+@given(skills=st.tuples(SKILLS, SKILLS))
+def test_a_result_moves_skills_as_in_openskill(winner, ranks, skills):
+    teams = MODEL.rate([[MODEL.rating(*skill)] for skill in skills], ranks=ranks)
+    for skill, (expected,) in zip(rate(skills, winner), teams, strict=True):
+        assert skill == pytest.approx((expected.mu, expected.sigma), abs=1e-11)
