@@ -42,17 +42,21 @@ class Adam:
 
     def __init__(self, parameters: Reals) -> None:
         self._parameters = parameters
-        self._mean = np.zeros_like(parameters)
-        self._mean_square = np.zeros_like(parameters)
+        self._sum = np.zeros_like(parameters)
+        self._sum_of_squares = np.zeros_like(parameters)
         self._steps = 0
 
     def step(self, gradient: Reals, rate: float) -> None:
         self._steps += 1
-        self._mean += 0.1 * (gradient - self._mean)
-        self._mean_square += 0.01 * (gradient * gradient - self._mean_square)
-        mean = self._mean / (1 - 0.9**self._steps)
-        mean_square = self._mean_square / (1 - 0.99**self._steps)
-        self._parameters -= rate * mean / (np.sqrt(mean_square) + 1e-6)
+        self._sum *= 0.9
+        self._sum += gradient
+        self._sum_of_squares *= 0.99
+        self._sum_of_squares += gradient * gradient
+        # What turns each fading sum into a mean goes on the scalars, which spares three passes.
+        to_mean = 0.1 / (1 - 0.9**self._steps)
+        to_root_mean = (0.01 / (1 - 0.99**self._steps)) ** 0.5
+        spread = np.sqrt(self._sum_of_squares) + 1e-6 / to_root_mean
+        self._parameters -= rate * to_mean / to_root_mean * self._sum / spread
 
 
 def load_weights(path: Path) -> dict[str, Reals]:
