@@ -39,6 +39,20 @@ async def test_a_score_in_mid_bout_reaches_all_but_those_who_are_fighting(lobby)
     assert ([0, 1], False) in bouts_shown_to(cat)
 
 
+async def test_a_big_screen_follows_the_score_while_every_member_is_fighting(lobby):
+    party, _, (ann, bob) = await start_contest(lobby, 2, "knockout", first_to=3, pause=0)
+    fight = (await ann.expect("round_started"))["fight"]
+    await asyncio.sleep(2)
+    await play_round(ann, bob, fight, 1, "rock", "paper")
+    await asyncio.sleep(2)
+    await (screen := lobby.connect()).send("watch_party", party=party)
+    await asyncio.sleep(1)
+    assert bouts_shown_to(screen) == [([0, 1], False)]
+    await play_round(ann, bob, fight, 2, "rock", "paper")
+    await asyncio.sleep(1)
+    assert bouts_shown_to(screen) == [([0, 2], False)]
+
+
 @one_server_only
 async def test_a_player_whose_bout_ends_out_of_sight_catches_up_on_the_scores(lobby):
     _, _, players = await start_contest(lobby, 72, "league", clock=600, pause=1)
