@@ -97,6 +97,12 @@ async def test_lobby_updates_are_batched_capped_and_sent_only_on_a_change(lobby)
     assert viewer.count("lobby") == 2
 
 
+async def test_someone_who_opens_the_lobby_sees_it_as_it_is_and_not_as_the_last_one_did(lobby):
+    for online in (1, 2, 3):
+        await (viewer := await lobby.join()).send("watch_lobby")
+        assert (await viewer.expect("lobby"))["online"] == online
+
+
 async def test_metrics_count_what_happened(lobby):
     ann, bob = await lobby.pair()
     await one_round_fight(ann, bob, "rock", "rock")
