@@ -22,6 +22,10 @@ class RoundClock:
     With `seconds` None, time never runs out.
     """
 
+    __slots__ = (
+        "_deadline", "_on_time_up", "_set_for", "_timer", "_timers", "seconds", "time_is_up",
+    )  # fmt: skip
+
     def __init__(
         self, seconds: float | None, on_time_up: Callable[[], None], timers: Timers | None = None
     ) -> None:

@@ -28,6 +28,12 @@ class Fight:
     recorded, so those can be shown to anyone at any time. `announce` hears of the other events.
     """
 
+    __slots__ = (
+        "_announce", "_awaited", "_clock_seconds", "_fighters", "_histories", "_id", "_loop",
+        "_moves", "_random_bytes", "_record", "_resignation", "_round_over", "_running_clock",
+        "_salts", "_timers", "rounds", "scoreboard",
+    )  # fmt: skip
+
     def __init__(
         self,
         id_: str,

@@ -13,6 +13,8 @@ _SHARED: dict[Moves, Moves] = {(a, b): (a, b) for a, b in product([*Move, None],
 class RoundLog:
     """Holds only strings and shared tuples, so long fights give the garbage collector no work."""
 
+    __slots__ = ("_fight", "_salts", "moves")
+
     def __init__(self, fight: str, rounds: Iterable[Round]) -> None:
         self.moves: list[Moves] = []
         self._fight = fight

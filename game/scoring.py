@@ -49,6 +49,8 @@ class Verdict(NamedTuple):
 class Scoreboard:
     """All that the rounds so far say about how a fight stands."""
 
+    __slots__ = ("_last_round", "_misses_in_a_row", "_wins_needed", "played", "score")
+
     def __init__(self, format_: Format, rounds: Iterable[Moves] = ()) -> None:
         self.score: Score = (0, 0)
         self.played = 0

@@ -51,6 +51,12 @@ def view_of(
 class LiveFight:
     """`address` is where a player of it last came from."""
 
+    __slots__ = (
+        "_absences", "_called_off", "_present", "_reaction", "_seals", "_seat_by_player", "_seats",
+        "_venue", "address", "audience", "bot", "game", "hand", "id", "pairing", "people",
+        "resigned", "result", "stirred",
+    )  # fmt: skip
+
     def __init__(
         self,
         pairing: Pairing,

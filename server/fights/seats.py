@@ -19,6 +19,8 @@ Turn = Callable[[], AbstractAsyncContextManager[None]]
 
 
 class PlayerSeat:
+    __slots__ = ("player",)
+
     player: PlayerInfo
 
     @property
@@ -43,6 +45,8 @@ class HandSeat(PlayerSeat):
 
 class PersonSeat(PlayerSeat):
     """Answers when the player's throw arrives, from any of their connections."""
+
+    __slots__ = ("_answer", "_loop", "deserted")
 
     def __init__(self, player: PlayerInfo) -> None:
         self.player = player

@@ -50,6 +50,13 @@ class SocketRules:
 
 
 class WebSocket(asyncio.Protocol):
+    __slots__ = (
+        "__weakref__", "_fragments", "_frames", "_heard", "_heard_at", "_hello_due", "_is_text",
+        "_loop", "_open", "_paid_until", "_pause", "_protocol", "_reading", "_rules", "_sent_at",
+        "_timer", "_unanswered", "_unhandled", "_unread", "address", "backed_up", "inbox",
+        "transport", "unsent",
+    )  # fmt: skip
+
     inbox: Inbox
 
     def __init__(self, transport: asyncio.Transport, address: str, rules: SocketRules) -> None:
