@@ -19,7 +19,7 @@ SYMBOLS = 3
 BLANK = SYMBOLS
 _ONE_HOT = np.eye(SYMBOLS + 1)
 # numpy would convert a plain number at every call.
-_ONE = np.array(1.0)
+_ZERO, _ONE = np.array(0.0), np.array(1.0)
 # A step's state has three gates (write, keep, show), and then what each lets through (the
 # candidate, the old cell, the squashed cell).
 _KEEP, _CANDIDATE, _OLD_CELL = 1, 3, 4
@@ -37,11 +37,38 @@ class _Tape:
         sums = states[:, :_OLD_CELL].reshape(length + 1, -1, windows)
         hidden = inputs[1:, len(_ONE_HOT) :]
         self.inputs, self.symbols = inputs[:-1].mT, inputs[:-1, : len(_ONE_HOT)].mT
-        self.states, self.last_hidden = states[:-1].swapaxes(0, 1), hidden[-1]
+        self.slopes, self.last_hidden = _Slopes(states[:-1]), hidden[-1]
         self.steps = [
             (inputs[n], sums[n], state[:_CANDIDATE], [*state], states[n + 1, _OLD_CELL], hidden[n])
             for n, state in enumerate(states[:-1])
         ]
+
+
+class _Slopes:
+    """By step: how each sum moves what it feeds, and how the cell moves the hidden state.
+
+    The backward pass turns the first of these into the gradient's `d_sums`, in place.
+    """
+
+    def __init__(self, states: Reals) -> None:
+        length, _, units, windows = states.shape
+        self._states = states.swapaxes(0, 1)
+        # In a copy where each of a state's parts lies together, one call serves every step.
+        self._copy, self._slopes = self._states.copy(), self._states.copy()
+        self._by_step = np.zeros((length, _OLD_CELL, units, windows))
+        self.d_sums = self._by_step.reshape(length, -1, windows)
+        self.steps_back = [
+            (self.d_sums[n], [*self._by_step[n]], states[n, _KEEP], self._slopes[-1, n])
+            for n in reversed(range(length))
+        ]
+
+    def work_out(self) -> None:
+        self._copy[:] = self._states
+        gates, passed = self._copy[:_CANDIDATE], self._copy[_CANDIDATE:]
+        let_through = gates * passed
+        np.subtract(let_through, let_through * gates, self._slopes[:_CANDIDATE])
+        np.subtract(gates, let_through * passed, self._slopes[_CANDIDATE:])
+        self._by_step[:] = self._slopes[:_OLD_CELL].swapaxes(0, 1)
 
 
 @lru_cache(maxsize=16)
@@ -68,17 +95,19 @@ class Network:
         """Of the mean cross-entropy, by backpropagation through time."""
         tape = self._read(windows)
         error = (self._chances(tape) - _ONE_HOT[:SYMBOLS].take(sequels, axis=1)) / len(sequels)
-        d_sums, cell_slopes = _slopes(tape.states.copy())
-        keep = tape.states[_KEEP]
+        slopes = tape.slopes
+        slopes.work_out()
         hidden_weights = self._cell_weights.T[-self._units :]
-        d_hidden = self._output_weights.T.dot(error)
-        d_cell = d_hidden * cell_slopes[-1]
-        for step in reversed(range(len(d_sums))):
-            d_sums[step] *= np.concatenate((d_cell, d_cell, d_hidden, d_cell))
-            if step:
-                d_hidden = hidden_weights.dot(d_sums[step])
-                d_cell = d_cell * keep[step] + d_hidden * cell_slopes[step - 1]
-        d_cell_weights = np.add.reduce(d_sums @ tape.inputs)
+        d_cell, weights, d_fed = _ZERO, self._output_weights.T, error
+        for d_sums, (d_write, d_keep, d_show, d_candidate), keep, cell_slope in slopes.steps_back:
+            d_hidden = weights.dot(d_fed)
+            d_cell = d_cell + d_hidden * cell_slope
+            d_write *= d_cell
+            d_keep *= d_cell
+            d_show *= d_hidden
+            d_candidate *= d_cell
+            d_cell, weights, d_fed = d_cell * keep, hidden_weights, d_sums
+        d_cell_weights = np.add.reduce(slopes.d_sums @ tape.inputs)
         return np.concatenate((d_cell_weights, error.dot(tape.last_hidden.T)), axis=None)
 
     def _chances(self, tape: _Tape) -> Reals:
@@ -96,11 +125,3 @@ class Network:
             np.add(keep * old_cell, write * np.tanh(candidate, candidate), cell)
             np.multiply(show, np.tanh(cell, squashed_cell), hidden)
         return tape
-
-
-def _slopes(states: Reals) -> tuple[Reals, Reals]:
-    """By step: how each sum moves what it feeds, and how the cell moves the hidden state."""
-    gates, passed = states[:_CANDIDATE], states[_CANDIDATE:]
-    of_candidate, _, of_cell = gates * (_ONE - passed * passed)
-    of_gates = (gates - gates * gates) * passed
-    return np.concatenate((*of_gates, of_candidate), axis=1), of_cell
