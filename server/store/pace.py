@@ -6,10 +6,10 @@ import asyncio
 _WAIT_PER_FIGHT = 0.000028
 _MAX_WAIT = 0.015
 # A larger crowd than this fills a group sooner, and waits that much less.
-_FIGHTS_TO_FILL = 1500
+_FIGHTS_TO_FILL = 1800
 _FIGHTS_TO_BATCH = 20
-# A fight has about this many rounds for each start and end.
-_COMMITS_A_GATHERING = 4
+# A first to 3 has about this many rounds for its one start and one end.
+_COMMITS_A_GATHERING = 6
 
 
 class Pace:

@@ -27,7 +27,7 @@ async def seconds_waited(pace, *arrivals):
 
 
 @pytest.mark.parametrize(
-    ("fights", "ms"), [(0, 0), (19, 0), (200, 5.6), (1000, 15), (1500, 15), (3000, 7.5)]
+    ("fights", "ms"), [(0, 0), (19, 0), (200, 5.6), (1000, 15), (1800, 15), (3600, 7.5)]
 )
 def test_commits_are_spaced_by_the_size_of_the_crowd(fights, ms):
     assert pace_for(fights).spacing == pytest.approx(ms / 1000)
@@ -38,8 +38,8 @@ async def test_a_small_lobby_waits_for_no_gathering(lobby):
 
 
 async def test_a_crowd_goes_on_together_and_a_latecomer_with_the_next(lobby):
-    waited = await seconds_waited(pace_for(1000), 0, 0.02, 0.05, 0.07)
-    assert waited == pytest.approx([0.06, 0.06, 0.06, 0.13])
+    waited = await seconds_waited(pace_for(1000), 0, 0.02, 0.08, 0.1)
+    assert waited == pytest.approx([0.09, 0.09, 0.09, 0.19])
 
 
 async def test_one_who_stops_waiting_strands_nobody(lobby):
@@ -47,7 +47,7 @@ async def test_one_who_stops_waiting_strands_nobody(lobby):
     first, second = asyncio.create_task(pace.gather()), asyncio.create_task(pace.gather())
     await asyncio.sleep(0.01)
     first.cancel()
-    await asyncio.sleep(0.06)
+    await asyncio.sleep(0.09)
     assert second.done()
     assert not second.cancelled()
 
@@ -59,9 +59,9 @@ async def test_a_reveal_does_not_wait_for_the_gathering_that_its_result_does(lob
     now = asyncio.get_running_loop().time
     began = now()
     await play_round(ann, bob, fight, 1, "rock", "paper")
-    assert now() - began < 0.06
+    assert now() - began < 0.09
     await ann.expect("fight_ended")
-    assert now() - began >= 0.06
+    assert now() - began >= 0.09
 
 
 async def test_an_invite_and_a_resignation_are_stored_with_no_gathering(lobby, monkeypatch):
