@@ -16,6 +16,7 @@ from .links import Links
 from .net.interfaces import lan_addresses
 from .net.listener import accept_all, listen
 from .net.responses import TurnedAway
+from .ops.huge_pages import keep_in_huge_pages
 from .ops.metrics import Metrics
 from .settings import Settings
 from .store.store import open_store
@@ -93,6 +94,7 @@ async def _serve(
             try:
                 async with start_server(settings, links) as server:
                     new_connection = server.gateway.new_connection
+                    server.tasks.start(keep_in_huge_pages(server.runner))
                     if not started.is_set():
                         accepting.start(accept_all(listener, lambda: new_connection(), accepting))  # noqa: B023
                         started.set()
