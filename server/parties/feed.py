@@ -110,6 +110,8 @@ class PartyFeed:
                 is_new = self._last_pulse != before and (self._is_for_fighters or self._is_watched)
                 if self._changed or self._members_behind or is_new:
                     await self._show()
+                elif self._last_pulse != before:
+                    self._shown = b""  # too old to greet anyone with
                 await asyncio.sleep(_GAP_SECONDS)
                 await self._grounds.store.gather()
         finally:

@@ -46,7 +46,7 @@ async def test_a_big_screen_follows_the_score_while_every_member_is_fighting(lob
     await play_round(ann, bob, fight, 1, "rock", "paper")
     await asyncio.sleep(2)
     await (screen := lobby.connect()).send("watch_party", party=party)
-    await asyncio.sleep(1)
+    await screen.expect("party_state")
     assert bouts_shown_to(screen) == [([0, 1], False)]
     await play_round(ann, bob, fight, 2, "rock", "paper")
     await asyncio.sleep(1)
