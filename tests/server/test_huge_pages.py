@@ -28,6 +28,7 @@ async def test_only_a_busy_server_asks_and_only_where_the_host_leaves_it_to_prog
 
     async def to_thread(work):
         asked.append(work)
+        raise OSError("too many open files")
 
     if mode:
         (tmp_path / "enabled").write_text(f"{mode}\n")
@@ -54,6 +55,7 @@ def test_memory_is_collapsed_and_reads_as_before():
             probe.madvise(huge_pages._MADV_COLLAPSE)
         except OSError:
             pytest.skip("this kernel won't collapse pages")
+    huge_pages._collapse()  # all else, so that only the new memory can make the difference
     with mmap.mmap(-1, 8 * MB, mmap.MAP_PRIVATE) as memory:
         before = huge_bytes()
         memory[:] = pattern
