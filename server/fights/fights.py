@@ -229,7 +229,7 @@ class Fights:
             with Reassurance(lambda: self._reassure(pairing)):
                 for over in before:
                     await over.wait()
-                # A used invite can't be looked up until this is stored.
+                # A used invite or hand can't be looked up until this is stored.
                 if pairing.listed or not pairing.challenge:
                     await self._store.gather()
                 forgotten = Order("forget") in entry.orders

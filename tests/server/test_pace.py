@@ -2,8 +2,9 @@ import asyncio
 
 import pytest
 
+from support.parties import start_contest
 from support.players import play_round, start_fight
-from support.postgres import sqlite_only
+from support.postgres import one_server_only, sqlite_only
 from support.virtual import settle
 from throwdown.server.store.pace import Pace
 
@@ -70,6 +71,16 @@ async def test_an_invite_and_a_resignation_are_stored_with_no_gathering(lobby, m
     fight = await start_fight(ann, bob)
     await ann.send("resign", fight=fight)
     assert (await bob.expect("fight_ended"))["reason"] == "resigned"
+
+
+@one_server_only
+async def test_a_bouts_start_waits_for_the_gathering(lobby, monkeypatch):
+    monkeypatch.setattr(lobby.server.store, "gather", (gathered := asyncio.Event()).wait)
+    _, _, (ann, _) = await start_contest(lobby, 2, "knockout", pause=0)
+    await asyncio.sleep(1)
+    assert ann.count("fight_joined") == 0
+    gathered.set()
+    await ann.expect("fight_joined")
 
 
 @sqlite_only

@@ -27,9 +27,17 @@ async def test_the_loop_goes_on_beside_a_slow_job(thread):
     assert await thread.run(lambda: gate.wait(10))
 
 
-async def test_no_answer_is_lost_as_the_loop_gives_up_standing_by(thread, monkeypatch):
-    monkeypatch.setattr(worker, "_STAND_BY_SECONDS", 0)
-    assert [await thread.run(number.__neg__) for number in range(500)] == [*range(0, -500, -1)]
+async def test_a_job_that_ends_just_as_the_loop_gives_up_on_it_is_answered(thread, monkeypatch):
+    gate, done = threading.Event(), asyncio.Event()
+
+    def made_after_the_job_has_ended():
+        gate.set()
+        thread.call(int)
+        return done
+
+    monkeypatch.setattr(asyncio, "Event", made_after_the_job_has_ended)
+    async with asyncio.timeout(10):
+        assert await thread.run(gate.wait)
 
 
 async def test_a_failure_reaches_its_caller_and_spares_the_thread(thread):
