@@ -4,12 +4,12 @@ import asyncio
 
 # A commit waits this long for each live fight, up to the maximum.
 _WAIT_PER_FIGHT = 0.000028
-_MAX_WAIT = 0.015
+_MAX_WAIT = 0.03
 # A larger crowd than this fills a group sooner, and waits that much less.
 _FIGHTS_TO_FILL = 1800
 _FIGHTS_TO_BATCH = 20
-# A first to 3 has about this many rounds for its one start and one end.
-_COMMITS_A_GATHERING = 6
+# A fight has about this many rounds for each start and end.
+_COMMITS_A_GATHERING = 4
 
 
 class Pace:

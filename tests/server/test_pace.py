@@ -28,7 +28,7 @@ async def seconds_waited(pace, *arrivals):
 
 
 @pytest.mark.parametrize(
-    ("fights", "ms"), [(0, 0), (19, 0), (200, 5.6), (1000, 15), (1800, 15), (3600, 7.5)]
+    ("fights", "ms"), [(0, 0), (19, 0), (200, 5.6), (1100, 30), (1800, 30), (3600, 15)]
 )
 def test_commits_are_spaced_by_the_size_of_the_crowd(fights, ms):
     assert pace_for(fights).spacing == pytest.approx(ms / 1000)
@@ -39,16 +39,16 @@ async def test_a_small_lobby_waits_for_no_gathering(lobby):
 
 
 async def test_a_crowd_goes_on_together_and_a_latecomer_with_the_next(lobby):
-    waited = await seconds_waited(pace_for(1000), 0, 0.02, 0.08, 0.1)
-    assert waited == pytest.approx([0.09, 0.09, 0.09, 0.19])
+    waited = await seconds_waited(pace_for(1500), 0, 0.02, 0.11, 0.13)
+    assert waited == pytest.approx([0.12, 0.12, 0.12, 0.25])
 
 
 async def test_one_who_stops_waiting_strands_nobody(lobby):
-    pace = pace_for(1000)
+    pace = pace_for(1500)
     first, second = asyncio.create_task(pace.gather()), asyncio.create_task(pace.gather())
     await asyncio.sleep(0.01)
     first.cancel()
-    await asyncio.sleep(0.09)
+    await asyncio.sleep(0.12)
     assert second.done()
     assert not second.cancelled()
 
@@ -56,13 +56,13 @@ async def test_one_who_stops_waiting_strands_nobody(lobby):
 async def test_a_reveal_does_not_wait_for_the_gathering_that_its_result_does(lobby):
     ann, bob = await lobby.join(), await lobby.join()
     fight = await start_fight(ann, bob, first_to=1)
-    lobby.server.store.pace_for(1000)
+    lobby.server.store.pace_for(1500)
     now = asyncio.get_running_loop().time
     began = now()
     await play_round(ann, bob, fight, 1, "rock", "paper")
-    assert now() - began < 0.09
+    assert now() - began < 0.12
     await ann.expect("fight_ended")
-    assert now() - began >= 0.09
+    assert now() - began >= 0.12
 
 
 async def test_an_invite_and_a_resignation_are_stored_with_no_gathering(lobby, monkeypatch):
@@ -87,7 +87,7 @@ async def test_a_bouts_start_waits_for_the_gathering(lobby, monkeypatch):
 async def test_in_a_crowd_a_seal_goes_out_with_the_next_commits_news(lobby):
     ann, bob, cat, dan = [await lobby.join() for _ in range(4)]
     first, second = await start_fight(ann, bob), await start_fight(cat, dan)
-    lobby.server.store.pace_for(1000)
+    lobby.server.store.pace_for(1500)
     now = asyncio.get_running_loop().time
     await play_round(ann, bob, first, 1, "rock", "paper")
     began = now()
@@ -95,6 +95,6 @@ async def test_in_a_crowd_a_seal_goes_out_with_the_next_commits_news(lobby):
     for player in (cat, dan):
         await player.send("throw", fight=second, round=1, move="rock")
     await bob.expect("sealed", round=2)
-    assert 0.01 < now() - began < 0.025
+    assert 0.025 < now() - began < 0.04
     await settle()
     assert cat.count("revealed") == 1

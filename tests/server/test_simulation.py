@@ -263,7 +263,7 @@ def test_the_invariants_hold_whatever_a_crowd_does(place, seed, caplog):
 
 @pytest.mark.parametrize("place", ["sqlite"], indirect=True)
 def test_and_at_the_pace_of_a_full_lobby(place, monkeypatch):
-    monkeypatch.setattr(Pace, "spacing", 0.015)
+    monkeypatch.setattr(Pace, "spacing", 0.03)
     crowd = run_on_virtual_time(simulate(place, 5))
     assert crowd.faults == []
     assert crowd.shown["contest_ended"] >= 3
