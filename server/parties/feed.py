@@ -97,21 +97,14 @@ class PartyFeed:
         contest = self._last_state and self._last_state.contest
         return contest is not None and not contest.finished
 
-    @property
-    def _is_watched(self) -> bool:
-        return bool(self.screens or self._onlookers())
-
     async def _run(self) -> None:
         try:
             while self._members and (self._changed or self._members_behind or self._is_live):
                 # Scores change unannounced, so a live contest is looked at again and again.
                 before, self._last_pulse = self._last_pulse, self._pulse()
                 self._is_for_fighters |= self._last_pulse.progress != before.progress
-                is_new = self._last_pulse != before and (self._is_for_fighters or self._is_watched)
-                if self._changed or self._members_behind or is_new:
+                if self._changed or self._members_behind or self._last_pulse != before:
                     await self._show()
-                elif self._last_pulse != before:
-                    self._shown = b""  # too old to greet anyone with
                 await asyncio.sleep(_GAP_SECONDS)
                 await self._grounds.store.gather()
         finally:
@@ -133,16 +126,15 @@ class PartyFeed:
         self._members_behind |= self._is_for_fighters and self._some_were_spared
         now = self._grounds.clock.time()
         if self._members_behind and (urgent or now >= self._members_due):
-            members = self._members if self._is_for_fighters else self._onlookers()
+            members = self._members if self._is_for_fighters else self._onlookers(state)
             self._some_were_spared = len(members) < len(self._members)
             self._members_behind = self._is_for_fighters = False
             self._members_due = now + len(self._members) / MEMBERS_A_SECOND
             await self._trickle(data, members)
 
-    def _onlookers(self) -> list[str]:
+    def _onlookers(self, state: PartyState) -> list[str]:
         fights = {player: self._grounds.roll.fight_of(player) for player in self._members}
-        shown = self._last_state and self._last_state.contest
-        contest = shown.contest if shown else ""
+        contest = state.contest.contest if state.contest else ""
         return [player for player, now in fights.items() if not now or now.contest != contest]
 
     async def _trickle(self, data: bytes, members: Iterable[str]) -> None:
