@@ -19,21 +19,16 @@ _LOOK_SECONDS = 5
 
 async def keep_in_huge_pages(fights: Sized) -> None:
     """Again and again, since memory grows."""
-    if not _is_ours_to_ask():
-        return
     while True:
         await asyncio.sleep(_LOOK_SECONDS)
-        if len(fights) >= _BUSY_FIGHTS:
-            with suppress(OSError):  # out of files, for now
+        with suppress(OSError):  # not Linux, or out of files for now
+            if len(fights) >= _BUSY_FIGHTS and _is_ours_to_ask():
                 await asyncio.to_thread(_collapse)
 
 
 def _is_ours_to_ask() -> bool:
     """A collapse would be granted even under `never`, against the host's wish."""
-    try:
-        mode, size = ((_SETTINGS / name).read_text() for name in ("enabled", "hpage_pmd_size"))
-    except OSError:  # not Linux, or its settings are hidden
-        return False
+    mode, size = ((_SETTINGS / name).read_text() for name in ("enabled", "hpage_pmd_size"))
     return "[madvise]" in mode and int(size) == _PAGE_BYTES
 
 

@@ -37,7 +37,7 @@ async def test_only_a_busy_server_asks_and_only_where_the_host_leaves_it_to_prog
     monkeypatch.setattr(asyncio, "to_thread", to_thread)
     keeping = asyncio.create_task(huge_pages.keep_in_huge_pages(range(fights)))
     await asyncio.sleep(12)
-    assert keeping.cancel() or keeping.result() is None
+    assert keeping.cancel()
     assert len(asked) == times
 
 
