@@ -9,7 +9,9 @@ _AT_A_TIME = 4
 # A loop that never rests keeps the GIL from the writer's thread, and so holds up every reveal.
 _REST_SECONDS = 0.003
 # A longer queue goes faster, or it would shut out a fighter who shares the address.
-_MOST_TURNS = 160
+_LONGEST_QUEUE_SECONDS = 0.48
+# A turn that a dozing loop makes late is that much larger, up to a point.
+_LONGEST_TURN_SECONDS = 0.04
 
 _Waiter = tuple[Callable[[], object], int]  # how it goes on, and its weight
 
@@ -49,18 +51,20 @@ class SlowLane:
     def _join(self, address: str, waiter: _Waiter) -> None:
         if (queue := self._queues.get(address)) is None:
             queue = self._queues[address] = _Queue()
-            self._loop.call_soon(self._take_turn, address)
+            self._loop.call_soon(self._take_turn, address, self._loop.time())
         queue.waiters.append(waiter)
         queue.weight += waiter[1]
         queue.heaviest = max(queue.heaviest, queue.weight)
 
-    def _take_turn(self, address: str) -> None:
+    def _take_turn(self, address: str, last_turn: float) -> None:
         if not (queue := self._queues[address]).waiters:
             del self._queues[address]
             return
-        until = queue.weight - max(_AT_A_TIME, queue.heaviest // _MOST_TURNS)
+        now = self._loop.time()
+        share = min(now - last_turn, _LONGEST_TURN_SECONDS) / _LONGEST_QUEUE_SECONDS
+        until = queue.weight - max(_AT_A_TIME, int(queue.heaviest * share))
         while queue.waiters and queue.weight > until:
             go_on, weight = queue.waiters.popleft()
             queue.weight -= weight
             self._loop.call_soon(go_on)
-        self._loop.call_later(_REST_SECONDS, self._take_turn, address)
+        self._loop.call_later(_REST_SECONDS, self._take_turn, address, now)

@@ -8,7 +8,7 @@ _MAX_WAIT = 0.03
 # A larger crowd than this fills a group sooner, and waits that much less.
 _FIGHTS_TO_FILL = 1800
 _FIGHTS_TO_BATCH = 20
-# A fight has about this many rounds for each start and end.
+# Starts and ends are rarer than rounds, so they take longer to make a batch.
 _COMMITS_A_GATHERING = 4
 
 
