@@ -25,6 +25,7 @@ from .net.party_routes import PartyRoutes
 from .net.previews import Previews
 from .net.record_routes import RecordRoutes
 from .net.routes import Routes
+from .net.slow_lane import SlowLane
 from .net.solo_routes import SoloRoutes
 from .ops.chores import Chores
 from .ops.metrics import Metrics
@@ -95,8 +96,9 @@ class Server:
             self.metrics.as_text,
         )
         sockets_clock, outbox = ListeningClock(), Outbox(self.store.put_off)
+        slow_lane = SlowLane(self.store.commit_spacing)
         self.gateway = gateway = Gateway(
-            settings, routes, dispatcher, limits, self.tasks, sockets_clock, outbox
+            settings, routes, dispatcher, limits, self.tasks, sockets_clock, outbox, slow_lane
         )
         self.metrics.follow_server(gateway.headcount, self.runner, dispatcher.refusals)
         self.tasks.start(sockets_clock.beat(self.metrics.loop_lag.observe))

@@ -49,6 +49,7 @@ class Gateway:
         tasks: Tasks,
         clock: ListeningClock,
         outbox: Outbox,
+        slow_lane: SlowLane,
     ) -> None:
         self.headcount = Headcount(settings)
         self._settings = settings
@@ -62,7 +63,7 @@ class Gateway:
         self._sockets: dict[WebSocket, None] = {}
         self._on_probation: dict[WebSocket, Timer] = {}
         self._on_session_end = dispatcher.on_end
-        self._slow_lane = SlowLane()
+        self._slow_lane = slow_lane
         self._handshakes = ServerProtocol()  # it only checks them, so one serves all
         self._rules = SocketRules(
             settings.rate_limit,

@@ -10,8 +10,6 @@ _AT_A_TIME = 4
 _REST_SECONDS = 0.003
 # A longer queue goes faster, or it would shut out a fighter who shares the address.
 _LONGEST_QUEUE_SECONDS = 0.48
-# A turn that a dozing loop makes late is that much larger, up to a point.
-_LONGEST_TURN_SECONDS = 0.04
 
 _Waiter = tuple[Callable[[], object], int]  # how it goes on, and its weight
 
@@ -24,9 +22,13 @@ class _Queue:
 
 
 class SlowLane:
-    """Lets a few of each address go on at a time, however many are due together."""
+    """Lets those of an address who are due together go on a part at a time.
 
-    def __init__(self) -> None:
+    `longest_doze` is for how long the loop may sleep through a turn just now.
+    """
+
+    def __init__(self, longest_doze: Callable[[], float]) -> None:
+        self._longest_doze = longest_doze
         self._loop = asyncio.get_running_loop()
         self._queues: dict[str, _Queue] = {}
         self._this_tick = Counter[str]()
@@ -61,7 +63,8 @@ class SlowLane:
             del self._queues[address]
             return
         now = self._loop.time()
-        share = min(now - last_turn, _LONGEST_TURN_SECONDS) / _LONGEST_QUEUE_SECONDS
+        # It makes up for a doze and no more, or a flood's own work would enlarge its next turn.
+        share = min(now - last_turn, _REST_SECONDS + self._longest_doze()) / _LONGEST_QUEUE_SECONDS
         until = queue.weight - max(_AT_A_TIME, int(queue.heaviest * share))
         while queue.waiters and queue.weight > until:
             go_on, weight = queue.waiters.popleft()

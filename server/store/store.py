@@ -63,6 +63,9 @@ class Store:
         """The more fights there are, the longer a commit waits for company."""
         self._db.writer.pace.live_fights = live_fights
 
+    def commit_spacing(self) -> float:
+        return self._db.writer.pace.spacing
+
 
 @asynccontextmanager
 async def open_store(

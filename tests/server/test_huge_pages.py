@@ -37,6 +37,8 @@ async def test_only_a_busy_server_asks_and_only_where_the_host_leaves_it_to_prog
     monkeypatch.setattr(asyncio, "to_thread", to_thread)
     keeping = asyncio.create_task(huge_pages.keep_in_huge_pages(range(fights)))
     await asyncio.sleep(12)
+    (tmp_path / "enabled").write_text("always madvise [never]\n")
+    await asyncio.sleep(12)
     assert keeping.cancel()
     assert len(asked) == times
 
