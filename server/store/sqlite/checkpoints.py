@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .file import beside, read_migrations
-from .worker import Worker
+from .job_thread import JobThread
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ class Checkpoints:
         path: Path,
         connect: Callable[[], sqlite3.Connection],
         writing: sqlite3.Connection,
-        writing_thread: Worker,
+        writing_thread: JobThread,
     ) -> None:
         self._wal = beside(path.resolve(), "-wal")
         self._format = len(read_migrations())

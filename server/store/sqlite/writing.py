@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..statements import ROWS, ClashError, OutageError, Statement, batched
 from .checkpoints import WAL_BYTES, Checkpoints
-from .worker import Worker
+from .job_thread import JobThread
 
 # A step for each row would wait for the GIL as many times.
 _MAX_ROWS = 100
@@ -43,7 +43,7 @@ class WritingConnection:
 
     def __init__(self, path: Path) -> None:
         self._db = _connect(path)
-        self._thread = Worker("writer")
+        self._thread = JobThread("writer")
         self._checkpoints = Checkpoints(path, partial(_connect, path), self._db, self._thread)
 
     async def transact(self, writes: Iterable[Sequence[Statement]]) -> None:

@@ -40,7 +40,7 @@ class _Job(Generic[Result]):
         return self._outcome
 
 
-class Worker:
+class JobThread:
     def __init__(self, name: str) -> None:
         self._loop = asyncio.get_running_loop()
         self._jobs = SimpleQueue[Callable[[], None] | None]()

@@ -4,18 +4,18 @@ from contextlib import closing
 
 import pytest
 
-from throwdown.server.store.sqlite import worker
-from throwdown.server.store.sqlite.worker import Worker
+from throwdown.server.store.sqlite import job_thread
+from throwdown.server.store.sqlite.job_thread import JobThread
 
 
 @pytest.fixture
 async def thread():
-    with closing(Worker("test")) as opened:
+    with closing(JobThread("test")) as opened:
         yield opened
 
 
 async def test_the_loop_stands_by_for_a_quick_job(thread, monkeypatch):
-    monkeypatch.setattr(worker, "_STAND_BY_SECONDS", 60)
+    monkeypatch.setattr(job_thread, "_STAND_BY_SECONDS", 60)
     asyncio.get_running_loop().call_soon((ticks := []).append, 1)
     assert await thread.run(lambda: threading.current_thread().name) == "test"
     assert ticks == []
@@ -49,7 +49,7 @@ async def test_a_failure_reaches_its_caller_and_spares_the_thread(thread):
 
 
 async def test_closing_waits_for_a_job_whose_caller_has_gone():
-    thread, gate, done = Worker("test"), threading.Event(), []
+    thread, gate, done = JobThread("test"), threading.Event(), []
     caller = asyncio.create_task(thread.run(lambda: done.append(gate.wait(10))))
     await asyncio.sleep(0)
     caller.cancel()
