@@ -96,7 +96,7 @@ class Server:
             self.metrics.as_text,
         )
         sockets_clock, outbox = ListeningClock(), Outbox(self.store.put_off)
-        slow_lane = SlowLane(self.store.commit_spacing)
+        slow_lane = SlowLane(self.store.longest_doze)
         self.gateway = gateway = Gateway(
             settings, routes, dispatcher, limits, self.tasks, sockets_clock, outbox, slow_lane
         )

@@ -50,6 +50,7 @@ class Database(Reader, ABC):
     """
 
     lease: Lease | None = None
+    dozes = False
 
     def __init__(
         self,

@@ -63,8 +63,9 @@ class Store:
         """The more fights there are, the longer a commit waits for company."""
         self._db.writer.pace.live_fights = live_fights
 
-    def commit_spacing(self) -> float:
-        return self._db.writer.pace.spacing
+    def longest_doze(self) -> float:
+        """For how long the loop may sleep between commits just now."""
+        return self._db.writer.pace.spacing if self._db.dozes else 0
 
 
 @asynccontextmanager

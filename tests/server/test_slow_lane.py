@@ -37,3 +37,8 @@ async def test_a_late_turn_makes_up_for_a_doze_and_no_more(
         patch.setattr(loop, "call_later", lambda delay, *call: call_later(delay + 0.1, *call))
         parts = await parts_by_time(1200, longest_doze)
     assert max(parts.values()) == largest_part
+
+
+async def test_only_sqlite_has_a_doze_to_make_up_for(lobby):
+    lobby.server.store.pace_for(1500)
+    assert lobby.server.store.longest_doze() == (0 if lobby.on_postgres else 0.03)

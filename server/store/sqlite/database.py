@@ -37,6 +37,8 @@ _MANY_SEARCHES = 10
 
 
 class SqliteDatabase(Database):
+    dozes = True
+
     def __init__(
         self,
         writing: WritingConnection,
