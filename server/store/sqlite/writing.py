@@ -10,7 +10,7 @@ from ..statements import ROWS, ClashError, OutageError, Statement, batched
 from .checkpoints import WAL_BYTES, Checkpoints
 from .job_thread import JobThread
 
-# A step for each row would wait for the GIL as many times.
+# Rows go many to a statement, since beside a busy loop each statement waits for the GIL.
 _MAX_ROWS = 100
 # Each count of rows is a statement of its own, and the long ones are large.
 _CACHED_STATEMENTS = 160
