@@ -80,6 +80,17 @@ async def test_a_start_with_no_postgresql_may_be_tried_again(url):
 
 
 @postgres.postgres_only
+async def test_a_start_whose_read_is_refused_says_why(lobby):
+    await lobby.stop()
+    with (
+        postgres.locked(lobby.db, "blocks IN ACCESS EXCLUSIVE MODE"),
+        pytest.raises(ServiceAwayError, match="database is locked"),
+    ):
+        await lobby.start()
+    await lobby.start()
+
+
+@postgres.postgres_only
 async def test_a_ban_is_not_lost_to_an_outage_just_as_it_is_noticed(lobby):
     ann, store = await lobby.join(), lobby.server.store
     look = store.changed_elsewhere

@@ -202,11 +202,11 @@ def query(url, sql, *parameters):
 
 
 @contextmanager
-def locked(url):
-    """No server can commit, but all can read and beat."""
+def locked(url, lock="commits IN EXCLUSIVE MODE"):
+    """By default no server can commit, but all can read and beat."""
     other_program = blocking(_connect, url.with_password)
     try:
-        blocking(other_program.execute, "BEGIN; LOCK commits IN EXCLUSIVE MODE")
+        blocking(other_program.execute, f"BEGIN; LOCK {lock}")
         yield
     finally:
         blocking(other_program.close)

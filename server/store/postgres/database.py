@@ -129,8 +129,8 @@ async def open_postgres(
         watching = asyncio.create_task(lease.watch())
         try:
             yield db
-        except ReadRefusedError:
-            raise ServiceAwayError(f"Lost the connection to {url}. Start again.") from None
+        except ReadRefusedError as error:
+            raise ServiceAwayError(f"Can't use {url}: {error.__cause__}. Start again.") from None
         finally:
             watching.cancel()
             with suppress(TimeoutError):

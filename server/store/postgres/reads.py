@@ -16,7 +16,7 @@ _Outcome = Sequence[Row] | Exception
 
 
 class ReadRefusedError(RefusalError):
-    """A read in an outage."""
+    """A read in an outage. Its `__cause__` says which, for the host."""
 
 
 class TaggedRow:
@@ -53,7 +53,7 @@ class ReadQueue:
         outcome = (await asyncio.shield(task))[place]
         if isinstance(outcome, OutageError):
             self.refusals += 1
-            raise ReadRefusedError("unavailable")
+            raise ReadRefusedError("unavailable") from outcome
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
