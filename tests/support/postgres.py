@@ -42,6 +42,8 @@ _SETTINGS = {
     "full_page_writes": "off",
     "shared_buffers": "32MB",
     "max_connections": 200,
+    # It locks an emptied table to shrink it, and an InlineConnection never waits for a lock.
+    "autovacuum": "off",
 }
 _connect = asyncpg.connect
 _spare_connections, _calls = defaultdict(list), Counter()
