@@ -42,7 +42,7 @@ _SETTINGS = {
     "full_page_writes": "off",
     "shared_buffers": "32MB",
     "max_connections": 200,
-    # It locks an emptied table to shrink it, and an InlineConnection never waits for a lock.
+    # It locks an emptied table to shrink it, and an InlineConnection's read would fail then.
     "autovacuum": "off",
 }
 _connect = asyncpg.connect
@@ -214,8 +214,13 @@ def locked(url, lock="commits IN EXCLUSIVE MODE"):
         blocking(other_program.close)
 
 
+def unreadable(url):
+    """A server can join, but can't read all that it must take up."""
+    return locked(url, "blocks IN ACCESS EXCLUSIVE MODE")
+
+
 class InlineConnection:
-    """Stands in for asyncpg's. A call is atomic on virtual time, and never waits for a lock.
+    """Stands in for asyncpg's. A call is atomic on virtual time. Only a join waits for a lock.
 
     No time passes within a transaction of several calls either, so nobody ever meets one.
     """
@@ -239,7 +244,9 @@ class InlineConnection:
 
     async def execute(self, sql, *parameters):
         if "SET lock_timeout" in sql:
+            # PostgreSQL counts real time, in which a busy machine may stall us at any point.
             sql += "; SET lock_timeout = 1; SET idle_session_timeout = 0"
+            sql += "; SET idle_in_transaction_session_timeout = 0"
         return await self._call(partial(blocking, self._db.execute), sql, *parameters)
 
     def terminate(self):
