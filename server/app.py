@@ -88,7 +88,7 @@ async def _serve(
 ) -> None:
     """A server that has lost its lease can trust nothing that it holds, so it starts afresh."""
     new_connection: Callable[[], asyncio.Protocol] = TurnedAway
-    accepting = Tasks()
+    accepting, last_cause = Tasks(), ""
     try:
         while True:
             try:
@@ -104,9 +104,13 @@ async def _serve(
                     finally:
                         new_connection = TurnedAway
                 log.warning("this server has lost its place, and starts afresh")
+                last_cause = ""
             except StartupError as error:
                 if not (started.is_set() and isinstance(error, ServiceAwayError)):
                     raise
+                if (cause := str(error)) != last_cause:
+                    log.warning("this server can't start yet", extra={"cause": cause})
+                    last_cause = cause
             await asyncio.sleep(_REJOIN_SECONDS)
     finally:
         await accepting.cancel_all()

@@ -98,5 +98,6 @@ class _Node:
             await self._leader.take_over()
         except Exception as error:
             unforeseen = None if isinstance(error, RefusalError) else error
-            log.warning("this node could not take the lead", exc_info=unforeseen)
+            cause = {"cause": str(error.__cause__ or error)}
+            log.warning("this node could not take the lead", exc_info=unforeseen, extra=cause)
             self._lease.lost.set()

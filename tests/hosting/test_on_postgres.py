@@ -63,6 +63,14 @@ async def test_nothing_shown_is_lost_or_doubled_by_kill_9(server):
     assert query(server.db, "SELECT * FROM nodes") == []
 
 
+async def test_a_server_that_cannot_start_afresh_says_why_and_tries_on(server, url):
+    server.start()
+    with postgres.unreadable(url):
+        query(url, "DELETE FROM nodes")
+        await until(lambda: "database is locked" in server.log.read_text(), "the cause")
+    await until(lambda: status_of(server, "healthz") == 200, "a fresh start")
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGQUIT])
 async def test_fights_wait_for_postgresql_to_come_back(server, join, how):
     server.start(*NO_LIMITS)

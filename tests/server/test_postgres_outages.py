@@ -6,6 +6,7 @@ import logging
 import pytest
 
 from support import postgres
+from support.cluster import cluster_only
 from support.commands import until
 from support.postgres_nodes import ANN, node, relayed_node, win, wins
 from throwdown.server.errors import RefusalError, ServiceAwayError
@@ -82,12 +83,20 @@ async def test_a_start_with_no_postgresql_may_be_tried_again(url):
 @postgres.postgres_only
 async def test_a_start_whose_read_is_refused_says_why(lobby):
     await lobby.stop()
-    with (
-        postgres.locked(lobby.db, "blocks IN ACCESS EXCLUSIVE MODE"),
-        pytest.raises(ServiceAwayError, match="database is locked"),
-    ):
+    with postgres.unreadable(lobby.db), pytest.raises(ServiceAwayError, match="database is locked"):
         await lobby.start()
     await lobby.start()
+
+
+@cluster_only
+async def test_a_node_that_cannot_take_the_lead_says_why(lobby, caplog):
+    with postgres.unreadable(lobby.db):
+        await lobby.leader.crash()
+        await asyncio.sleep(10)
+    failures = [each for each in caplog.records if "could not take the lead" in each.message]
+    assert {each.cause for each in failures} == {"database is locked"}
+    await asyncio.sleep(10)
+    await lobby.join()
 
 
 @postgres.postgres_only

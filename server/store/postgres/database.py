@@ -13,7 +13,7 @@ from ..database import Database
 from ..rows import Row
 from ..statements import ROWS, ClashError, OutageError, Statement
 from .dialect import script
-from .link import Postgres, PostgresLink, sqlstate
+from .link import SEE_THE_LOG, Postgres, PostgresLink, sqlstate
 from .node import NodeLease
 from .reads import ReadQueue, ReadRefusedError
 
@@ -130,7 +130,7 @@ async def open_postgres(
         try:
             yield db
         except ReadRefusedError as error:
-            raise ServiceAwayError(f"Can't use {url}: {error.__cause__}. Start again.") from None
+            raise ServiceAwayError(f"Can't use {url}: {error.__cause__}. {SEE_THE_LOG}") from None
         finally:
             watching.cancel()
             with suppress(TimeoutError):

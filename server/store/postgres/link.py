@@ -37,6 +37,7 @@ _LOCKED = "55P03"
 _PASSING = ("08", "25006", "25P03", "40", "53", _LOCKED, "57", "58")
 _BROKEN = (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 _UNREACHABLE = "PostgreSQL can't be reached"
+SEE_THE_LOG = "See PostgreSQL's log, and try again."
 
 
 def sqlstate(error: BaseException) -> str:
@@ -93,7 +94,7 @@ def explained(url: PostgresUrl) -> Generator[None]:
             "42704": "Take that option out of the URL.",
             "42P07": "It holds something else. Give Throwdown a database of its own.",
         }
-        fix = fixes.get(state) or fixes.get(state[:2]) or "See PostgreSQL's log, and try again."
+        fix = fixes.get(state) or fixes.get(state[:2]) or SEE_THE_LOG
         kind = ServiceAwayError if _may_pass(error) else StartupError
         raise kind(f"Can't use {url}: {cause}. {fix}") from None
 
