@@ -48,6 +48,19 @@ def test_of_alarms_that_ring_together_one_may_fail_and_another_be_cancelled():
     run(test)
 
 
+def test_none_rings_once_all_are_cancelled():
+    async def test(alarms):
+        rung, errors = [], []
+        asyncio.get_running_loop().set_exception_handler(lambda _, error: errors.append(error))
+        alarms.call_later(20, partial(rung.append, "before"))
+        alarms.cancel_all()
+        alarms.call_later(20, partial(rung.append, "after"))
+        await asyncio.sleep(21)
+        assert (rung, errors) == (["after"], [])
+
+    run(test)
+
+
 def test_a_crowds_alarms_share_a_few_timers(monkeypatch):
     async def test(alarms):
         timers = []
