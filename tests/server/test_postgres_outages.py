@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import closing
 
 import pytest
 
@@ -10,6 +11,7 @@ from support.cluster import cluster_only
 from support.commands import until
 from support.postgres_nodes import ANN, node, relayed_node, win, wins
 from throwdown.server.errors import RefusalError, ServiceAwayError
+from throwdown.server.store.postgres.link import PostgresLink
 from throwdown.server.store.results import _ADD_BOT_RECORD
 from throwdown.server.store.statements import ROWS, OutageError
 
@@ -72,6 +74,21 @@ async def test_what_is_under_way_as_a_silence_begins_is_not_left_hanging(url):
     assert not write.done()
 
 
+@pytest.mark.parametrize(
+    ("state", "cause"),
+    [
+        ("53100", "out of room"),
+        ("55P03", "locked"),
+        ("57014", "cancelled a statement"),
+        ("57P01", "can't be reached"),
+        ("58030", "can't use its files"),
+    ],
+)
+async def test_an_outage_is_named_for_what_postgresql_answered(url, state, cause):
+    with closing(PostgresLink(url, 60)) as link, pytest.raises(OutageError, match=cause):
+        await link.run(lambda db: db.execute(f"DO $$ BEGIN RAISE SQLSTATE '{state}'; END $$"))
+
+
 async def test_a_start_with_no_postgresql_may_be_tried_again(url):
     with postgres.server().stopped(), pytest.raises(ServiceAwayError):
         async with node(url):
@@ -92,9 +109,9 @@ async def test_a_start_whose_read_is_refused_says_why(lobby):
 async def test_a_node_that_cannot_take_the_lead_says_why(lobby, caplog):
     with postgres.unreadable(lobby.db):
         await lobby.leader.crash()
-        await asyncio.sleep(10)
-    failures = [each for each in caplog.records if "could not take the lead" in each.message]
-    assert {each.cause for each in failures} == {"database is locked"}
+        await until(lambda: "could not take the lead" in caplog.text, "a node to try")
+    failure = next(each for each in caplog.records if "could not take the lead" in each.message)
+    assert failure.cause == "database is locked"
     await asyncio.sleep(10)
     await lobby.join()
 

@@ -50,6 +50,15 @@ def _may_pass(error: Exception) -> bool:
     return isinstance(error, _BROKEN) or sqlstate(error).startswith(_PASSING)
 
 
+def _outage_of(state: str) -> str:
+    outages = {
+        "53": "PostgreSQL is out of room",
+        "57014": "PostgreSQL cancelled a statement",
+        "58": "PostgreSQL can't use its files",
+    }
+    return outages.get(state) or outages.get(state[:2]) or _UNREACHABLE
+
+
 async def connect(url: PostgresUrl, settings: str = "") -> Postgres:
     """Raises StartupError."""
     with explained(url):
@@ -149,8 +158,7 @@ class PostgresLink:
                 if sqlstate(error).startswith(("40", _LOCKED)):
                     raise OutageError("database is locked") from error
                 self._hang_up()
-                full = sqlstate(error).startswith("53")
-                raise OutageError("PostgreSQL is out of room" if full else _UNREACHABLE) from error
+                raise OutageError(_outage_of(sqlstate(error))) from error
             finally:
                 self._deadline = None
 
