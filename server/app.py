@@ -98,6 +98,8 @@ async def _serve(
                     if not started.is_set():
                         accepting.start(accept_all(listener, lambda: new_connection(), accepting))  # noqa: B023
                         started.set()
+                    else:
+                        log.info("this server serves again")
                     lease = server.store.lease
                     try:
                         await (lease.lost if lease else asyncio.Event()).wait()
