@@ -109,7 +109,9 @@ async def test_a_start_whose_read_is_refused_says_why(lobby):
 async def test_a_node_that_cannot_take_the_lead_says_why(lobby, caplog):
     with postgres.unreadable(lobby.db):
         await lobby.leader.crash()
-        await until(lambda: "could not take the lead" in caplog.text, "a node to try")
+        async with asyncio.timeout(10):
+            while "could not take the lead" not in caplog.text:  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
     failure = next(each for each in caplog.records if "could not take the lead" in each.message)
     assert failure.cause == "database is locked"
     await asyncio.sleep(10)
