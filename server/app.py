@@ -99,7 +99,7 @@ async def _serve(
                         accepting.start(accept_all(listener, lambda: new_connection(), accepting))  # noqa: B023
                         started.set()
                     else:
-                        log.info("this server serves again")
+                        log.info("this server has started afresh")
                     lease = server.store.lease
                     try:
                         await (lease.lost if lease else asyncio.Event()).wait()

@@ -69,7 +69,7 @@ async def test_a_server_that_cannot_start_afresh_says_why_and_tries_on(server, u
         query(url, "DELETE FROM nodes")
         await until(lambda: "database is locked" in server.log.read_text(), "the cause")
     await until(lambda: status_of(server, "healthz") == 200, "a fresh start")
-    await until(lambda: "serves again" in server.log.read_text(), "the log to say so")
+    await until(lambda: "has started" in server.log.read_text(), "the log to say so")
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGQUIT])
